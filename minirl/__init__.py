@@ -8,37 +8,37 @@ import gymnasium
 if TYPE_CHECKING:
     from .a2c import A2C as A2C
     from .agent import Agent as Agent
-    from .evaluation import evaluate as evaluate
-    from .history import History as History
+    from ._support.evaluation import evaluate as evaluate
+    from ._support.history import History as History
     from .pg import PG as PG
     from .ppo import PPO as PPO
-    from .scale.a3c import A3C as A3C
+    from .scale._a3c import A3C as A3C
     from .spaces import n_params as n_params
-    from .tools.animation import play as play
-    from .testing.examination import doctor as doctor
-    from .testing.probing import probe as probe
-    from .tools.checkpoint import load as load
-    from .tools.export import export as export
-    from .tools.plots import plot as plot
+    from .tools._animation import play as play
+    from .testing._examination import doctor as doctor
+    from .testing._probing import probe as probe
+    from .tools._checkpoint import load as load
+    from .tools._export import export as export
+    from .tools._plots import plot as plot
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that one broken export does not stop every notebook.
 _HOMES = {
     "A2C": "a2c",
-    "A3C": "scale.a3c",
+    "A3C": "scale._a3c",
     "Agent": "agent",
-    "History": "history",
+    "History": "_support.history",
     "PG": "pg",
     "PPO": "ppo",
-    "doctor": "testing.examination",
-    "evaluate": "evaluation",
-    "export": "tools.export",
-    "load": "tools.checkpoint",
+    "doctor": "testing._examination",
+    "evaluate": "_support.evaluation",
+    "export": "tools._export",
+    "load": "tools._checkpoint",
     "n_params": "spaces",
-    "play": "tools.animation",
-    "plot": "tools.plots",
-    "probe": "testing.probing",
+    "play": "tools._animation",
+    "plot": "tools._plots",
+    "probe": "testing._probing",
 }
 
 if not TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import sys
 
-from minirl.tools.cli import main
+from minirl.tools._cli import main
 
 if __name__ == "__main__":
     sys.exit(main())

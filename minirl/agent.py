@@ -15,17 +15,17 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from ._support.base import Predictor
+from ._support.guards import check_replay, check_terms, non_finite_loss
+from ._support.optim import clip_gradients
+from ._support.watching import Callback, watching
 from .advantages import explained_variance, gae
-from .base import Predictor
 from .distributions import Distribution
-from .guards import check_replay, check_terms, non_finite_loss
 from .normalization import Normalizer, merge, moments, reward_scale
-from .optim import clip_gradients
 from .parsing import count, parse, value_at
 from .rollout import Rollout
 from .sequences import Batch, Dataset, replay
 from .stepping import Episode
-from .watching import Callback, watching
 
 # %% ../nbs/course/12_loop.ipynb #61b66697
 Terms = dict[str, Tensor]

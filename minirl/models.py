@@ -14,7 +14,7 @@ import torch
 from gymnasium import Space, spaces
 from torch import Tensor, nn
 
-from .encoders import Encoder, n_features
+from ._support.encoders import Encoder, n_features
 from .errors import see
 from .spaces import Tree, centre_and_radius, layout, n_params, tree_leaves, tree_map
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, NamedTuple, Self
 
+from ._support.optim import OPTIMIZERS
 from .memory import MEMORIES
 from .models import ACTIVATIONS
-from .optim import OPTIMIZERS
 from minirl.parsing import (
     Parser,
     Schedule,

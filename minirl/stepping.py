@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 
-from .checks import check_finite, check_masks, check_observations
+from ._support.checks import check_finite, check_masks, check_observations
 from .devices import Array
-from .envs.masks import mask_reader
+from .envs._masks import mask_reader
 from .spaces import Tree, choices, layout, tree_leaves, tree_map
 
 # %% ../nbs/course/07_stepping.ipynb #f2b8bd46

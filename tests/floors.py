@@ -11,8 +11,8 @@ from packaging.version import Version
 
 import minirl
 from minirl.errors import EnvError
-from minirl.tools.cli import main
-from minirl.tools.logs import TensorBoardLogger
+from minirl.tools._cli import main
+from minirl.tools._logs import TensorBoardLogger
 
 SMALL = {"n_envs": 2, "n_steps": 32, "seed": 0}
 

@@ -16,7 +16,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from torch.testing import assert_close
 
 import minirl
-from minirl.evaluation import Evaluation
+from minirl._support.evaluation import Evaluation
 from minirl.tools import CheckpointCallback, CSVLogger, EvalCallback, LivePlot, TensorBoardLogger
 
 
@@ -74,7 +74,7 @@ def test_evaluation_without_an_env_fails_at_the_first_update():
 def test_the_best_agent_survives_a_resume_from_before_it(tmp_path, monkeypatch):
     scores = iter([1, 9, 5, 2, 10, 0])
     monkeypatch.setattr(
-        "minirl.tools.callbacks.evaluate", lambda *_, **__: Evaluation([next(scores)], [1], [{}])
+        "minirl.tools._callbacks.evaluate", lambda *_, **__: Evaluation([next(scores)], [1], [{}])
     )
     best, last = tmp_path / "best.pt", tmp_path / "agent.pt"
 

@@ -19,10 +19,11 @@ from torch.testing import assert_close
 
 import minirl
 from minirl import A2C, PG, PPO
-from minirl.envs.supply import Spaces
+from minirl.envs._supply import Spaces
 from minirl.testing import run_on_sim
-from minirl.tools import CheckpointError, archive
-from minirl.tools.files import write_whole
+from minirl.tools import CheckpointError
+from minirl.tools import _archive as archive
+from minirl.tools._files import write_whole
 
 DATA = Path(__file__).parent / "data"
 SMALL = dict(seed=0, n_envs=2, n_steps=16, net_arch=[8])

@@ -13,8 +13,9 @@ from PIL import Image
 
 import minirl
 from minirl.settings import specs
-from minirl.tools import archive, commands
-from minirl.tools.cli import COMMANDS, main
+from minirl.tools import _archive as archive
+from minirl.tools import _commands as commands
+from minirl.tools._cli import COMMANDS, main
 
 SMALL = "--n-envs 2 --n-steps 16 --total-timesteps 64 --out run"
 MINE = """

@@ -15,7 +15,7 @@ from gymnasium.vector import AutoresetMode
 
 import minirl
 from minirl import doctor
-from minirl.testing import examination
+from minirl.testing import _examination as examination
 
 
 @pytest.fixture(autouse=True)

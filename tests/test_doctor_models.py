@@ -10,7 +10,7 @@ from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Tu
 from torch import nn
 
 from minirl import doctor, n_params
-from minirl.envs.supply import Spaces
+from minirl.envs._supply import Spaces
 from minirl.memory import swap_layout
 
 CHOICE = Spaces(Box(-1, 1, (4,)), Discrete(3))
@@ -319,8 +319,8 @@ def test_a_class_that_cannot_be_imported_reaches_the_simulated_gpu():
 def test_each_fault_that_only_a_gpu_shows():
     """All in one child, to pay for one start."""
     from minirl.testing import run_on_sim
-    from minirl.testing.bench import Recipe
-    from minirl.testing.devicecheck import _in_the_child
+    from minirl.testing._bench import Recipe
+    from minirl.testing._devicecheck import _in_the_child
 
     recipes = [Recipe(CHOICE, model, None, {}) for model in [Net, Memory, *ON_A_GPU.values()]]
     sound, memory, *found = run_on_sim(lambda: [_in_the_child(recipe) for recipe in recipes])

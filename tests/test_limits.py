@@ -11,7 +11,8 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from minirl import A2C, PPO, limits
+from minirl import A2C, PPO
+from minirl._support import limits
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 GIB = 2**30

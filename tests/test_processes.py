@@ -124,7 +124,7 @@ class Doomed(CartPoleEnv):
 @pytest.fixture
 def impatient(monkeypatch):
     """Only the doomed call gets a short limit, so that a busy machine cannot fail another."""
-    from minirl.envs.processes import _Line
+    from minirl.envs._processes import _Line
 
     def shorten(when, board):
         def recv(line, plain=_Line.recv):

@@ -20,9 +20,9 @@ import torch
 
 import minirl
 from minirl import A3C, PPO
-from minirl.scale.workers import WorkerWarning
+from minirl.scale._workers import WorkerWarning
 from minirl.testing import in_process, run_offline
-from minirl.testing.offline import NO_NAMESPACE, can_go_offline
+from minirl.testing._offline import NO_NAMESPACE, can_go_offline
 
 pytestmark = pytest.mark.skipif(not can_go_offline(), reason=NO_NAMESPACE)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import minirl
-from minirl.tools.cli import main
+from minirl.tools._cli import main
 
 JOB = "train CartPole-v1 --algo a2c --seed 0 --n-envs 2 --n-steps 16 --out run".split()
 slow = pytest.mark.slow
@@ -19,7 +19,7 @@ slow = pytest.mark.slow
 # Kills the process at the n-th time that a file of this name is about to be, or was just, replaced.
 KILLER = """
 import os, signal, sys
-from minirl.tools.cli import main
+from minirl.tools._cli import main
 
 name, left, when, replace = sys.argv[1], int(sys.argv[2]), sys.argv[3], os.replace
 

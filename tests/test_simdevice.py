@@ -13,7 +13,10 @@ import torch
 from torch import nn
 from torch.distributions import Categorical, Normal
 
-from minirl.testing import run_on_sim, simdevice, simrun, simtensor
+from minirl.testing import _simdevice as simdevice
+from minirl.testing import _simrun as simrun
+from minirl.testing import _simtensor as simtensor
+from minirl.testing import run_on_sim
 
 MIXED = "Expected all tensors to be on the same device, but found at least two devices, "
 NUMPY = "can't convert sim:1 device type tensor to numpy. Use Tensor.cpu() to copy the tensor"

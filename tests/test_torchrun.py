@@ -17,11 +17,11 @@ from torch import nn
 
 import minirl
 from minirl import A2C, A3C, PPO
+from minirl._support.peers import Peers
 from minirl.errors import EnvError, NonFiniteError
-from minirl.peers import Peers
-from minirl.scale.fragments import join
+from minirl.scale._fragments import join
 from minirl.testing import torchrun_offline
-from minirl.testing.offline import NO_NAMESPACE, OFFLINE, can_go_offline, torchrun
+from minirl.testing._offline import NO_NAMESPACE, OFFLINE, can_go_offline, torchrun
 
 pytestmark = pytest.mark.skipif(not can_go_offline(), reason=NO_NAMESPACE)
 SMALL = dict(n_envs=2, n_steps=24)

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 import minirl
+from .._support.watching import Callback
 from ..agent import Agent
-from ..envs.supply import EnvLike, EnvSupply
+from ..envs._supply import EnvLike, EnvSupply
 from ..parsing import count, parse
-from ..watching import Callback
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,20 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .archive import CheckpointError as CheckpointError
-    from .callbacks import CheckpointCallback as CheckpointCallback
-    from .callbacks import EvalCallback as EvalCallback
-    from .logs import CSVLogger as CSVLogger
-    from .logs import LivePlot as LivePlot
-    from .logs import TensorBoardLogger as TensorBoardLogger
+    from ._archive import CheckpointError as CheckpointError
+    from ._callbacks import CheckpointCallback as CheckpointCallback
+    from ._callbacks import EvalCallback as EvalCallback
+    from ._logs import CSVLogger as CSVLogger
+    from ._logs import LivePlot as LivePlot
+    from ._logs import TensorBoardLogger as TensorBoardLogger
 
 _HOMES = {
-    "CSVLogger": "logs",
-    "CheckpointCallback": "callbacks",
-    "CheckpointError": "archive",
-    "EvalCallback": "callbacks",
-    "LivePlot": "logs",
-    "TensorBoardLogger": "logs",
+    "CSVLogger": "_logs",
+    "CheckpointCallback": "_callbacks",
+    "CheckpointError": "_archive",
+    "EvalCallback": "_callbacks",
+    "LivePlot": "_logs",
+    "TensorBoardLogger": "_logs",
 }
 
 if not TYPE_CHECKING:
