@@ -15,7 +15,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from ._support.base import Predictor
+from ._support.base import BaseAgent
 from ._support.guards import check_replay, check_terms, non_finite_loss
 from ._support.optim import clip_gradients
 from ._support.watching import Callback, watching
@@ -46,7 +46,7 @@ def summarize(log: list[Metrics]) -> Metrics:
     return means | {"grad_norm_max": max(row["grad_norm"] for row in log), "minibatches": len(log)}
 
 # %% ../nbs/course/12_loop.ipynb #12dd0c93
-class Learner(Predictor):
+class Learner(BaseAgent):
     """From a `Dataset` to better weights. An algorithm supplies `policy_loss`."""
 
     _replay_ok = True
@@ -64,7 +64,7 @@ class Learner(Predictor):
         terms = self.policy_loss(batch, dist)
         entropy, ent_coef = dist.entropy().mean(), value_at(self.ent_coef, self.num_timesteps)
         value_loss = self.value_loss(batch, values) if self.use_critic else entropy.new_zeros(())
-        loss = terms["policy_loss"] + self.vf_coef * value_loss
+        loss = terms["policy_loss"].add(value_loss, alpha=self.vf_coef)
         if ent_coef:  # at zero, spare the backward pass through the entropy
             loss = loss - ent_coef * entropy
         return terms | {"value_loss": value_loss, "entropy": entropy, "loss": loss}

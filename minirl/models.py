@@ -74,7 +74,7 @@ def linear(n_in: int, n_out: int, gain: float, bias: float = 0.0) -> nn.Linear:
 
 # %% ../nbs/course/04_models.ipynb #e489ebbe
 class Tower(nn.Module):
-    """An optional memory, then dense layers: `[T, B, n_in]` to `[T, B, n_out]`."""
+    """An optional memory, then dense layers: `[T, B, n_in]` to `[T * B, n_out]`."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Tower(nn.Module):
     def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:
         if self.memory:
             x, state = self.memory(x, state)
-        return self.layers(x), state
+        return self.layers(x.flatten(0, 1)), state
 
 # %% ../nbs/course/04_models.ipynb #c45363f9
 class GaussianHead(nn.Module):
@@ -169,6 +169,6 @@ class ActorCritic(nn.Module):
             for_actor, state = self.actor(x, state)
             for_critic = for_actor
         parts = [head(for_actor) for head in self.heads]
-        params = parts[0] if len(parts) == 1 else torch.cat(parts, -1)  # [T, B, n_params]
-        value = self.value_head(for_critic).squeeze(-1) if self.value_head else None  # [T, B]
+        params = (parts[0] if len(parts) == 1 else torch.cat(parts, -1)).view(T, B, -1)
+        value = self.value_head(for_critic).view(T, B) if self.value_head else None
         return params, value, state

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ._support.folding import Act, fold
 from .devices import Array, to_numpy
 from .errors import see
 from .policy import Policy, restart, step
@@ -65,28 +66,27 @@ class Collector:
         """The value of what the last step led to, with the state that the last step left."""
         return to_numpy(step(self.policy, next_obs, self.state)[1])
 
-    def _row(self, gamma: float, last: bool) -> tuple[Rollout, list[Episode]]:
+    def _row(self, act: Act, gamma: float, last: bool) -> tuple[Rollout, list[Episode]]:
         policy, stepper = self.policy, self.stepper
         obs, masks, starts = stepper.obs, stepper.masks, stepper.starts
         state = restart(policy, self.state, starts)
-        params, values, self.state = step(policy, obs, state, masks)
-        samples = tree_map(to_numpy, policy.distribution(params).sample())
+        (params, values, samples), self.state = act(obs, state, masks)
         out = stepper.step(policy.to_action(samples))
         self.discounted = self.discounted * gamma * ~starts + out.rewards
-        cut = last or out.truncated.any()
+        cut = last or np.count_nonzero(out.truncated)
         next_values = self._bootstrap(out.next_obs) if cut else np.zeros(stepper.n, np.float32)
         return Rollout(
-            obs, masks, starts, tuple(map(to_numpy, state)), to_numpy(params), samples,
-            to_numpy(values), out.rewards, out.terminated, out.truncated, out.real,
-            self.discounted, next_values,
+            obs, masks, starts, tuple(map(to_numpy, state)), params, samples, values, out.rewards,
+            out.terminated, out.truncated, out.real, self.discounted, next_values,
         ), out.episodes  # fmt: skip
 
     def collect(self, n_steps: int, gamma: float) -> tuple[Rollout, list[Episode]]:
         """Take `n_steps` in every env. Returns the rollout and the episodes that ended in it."""
         episodes: list[Episode] = []
         with self.policy.mode(learning=False):
+            act = fold(self.policy, n_steps, self.stepper.n)  # `act`, made quick for one rollout
             for t in range(n_steps):
-                row, ended = self._row(gamma, last=t == n_steps - 1)
+                row, ended = self._row(act, gamma, last=t == n_steps - 1)
                 if t == 0:
                     table = Table(n_steps, row)
                 table.write(t, row)

@@ -121,7 +121,7 @@ class Dataset:
         steps = np.concatenate(real_steps)
         return Batch(blocks, steps, *self._take(self.columns, steps))
 
-    def epoch(self, n_batches: int = 1) -> Iterator[Batch]:
+    def epoch(self, n_batches: int = 1) -> list[Batch]:
         """Deal out every sequence once, in random order, in `n_batches` (fewer if they run out)."""
         order = torch.randperm(len(self), device="cpu").numpy()
-        return map(self.batch, np.array_split(order, min(n_batches, len(self))))
+        return [self.batch(part) for part in np.array_split(order, min(n_batches, len(self)))]

@@ -128,6 +128,9 @@ def _is_a_slip(name: str, known: Iterable[str]) -> bool:
     return bool(near) or name in _OURS or any(name in theirs.split() for theirs in _OURS.values())
 
 # %% ../nbs/reference/settings.ipynb #2852b64f
+_PARTS = "env", "env_kwargs", "device", "model", "encoder"
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class Settings:
     """The settings that all algorithms share. Each is checked whenever it is set."""
@@ -186,7 +189,7 @@ class Settings:
     )
     squash: bool = fixed(False, flag, "Bound Box actions by tanh instead of clipping.")
     memory: str | None = fixed(None, optional(one_of(MEMORIES)), "None, lstm or gru.")
-    memory_size: int = fixed(64, count(), "The width of the memory.")
+    memory_size: int = fixed(64, count(), "The width of the memory, if there is one.")
     memory_layers: int = fixed(1, count(), "How many recurrent layers are stacked.")
     seq_len: int | None = setting(
         None, optional(count()), "How many steps gradients go back. None: n_steps, up to 32."
@@ -204,25 +207,18 @@ class Settings:
         return super().__new__(cls)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        built, spec = vars(self).get("_built", False), specs(type(self)).get(name)
+        built, fields = vars(self).get("_built", False), self.__dataclass_fields__
+        spec = specs(type(self)).get(name) if name in fields else None
         if spec is not None:
             value = parse(name, spec.parser, value)
-        if built and name in self.__dataclass_fields__:
-            if (spec and not spec.live) or name in (
-                "env",
-                "env_kwargs",
-                "device",
-                "model",
-                "encoder",
-            ):
+        if built and name in fields:
+            if (spec and not spec.live) or name in _PARTS:
                 raise AttributeError(
                     f"{name} is fixed once an agent is built: make a new agent with it"
                 )
             self._check_together({**self.settings, name: value})
-        elif built and not hasattr(self, name) and _is_a_slip(name, self.__dataclass_fields__):
-            raise AttributeError(
-                unknown_setting(name, type(self).__name__, list(self.__dataclass_fields__))
-            )
+        elif built and not hasattr(self, name) and _is_a_slip(name, fields):
+            raise AttributeError(unknown_setting(name, type(self).__name__, list(fields)))
         super().__setattr__(name, value)
 
     def _check_together(self, settings: dict[str, Any]) -> None:

@@ -34,10 +34,12 @@ def tree_map(fn: Callable[..., Any], tree: Tree, *others: Tree) -> Tree:
 # %% ../nbs/course/02_spaces.ipynb #8893f43b
 def tree_leaves(tree: Tree) -> list[Any]:
     """The leaves of `tree`, in order."""
-    if isinstance(tree, dict | tuple):
-        parts = tree.values() if isinstance(tree, dict) else tree
-        return [leaf for part in parts for leaf in tree_leaves(part)]
-    return [] if tree is None else [tree]
+    if not isinstance(tree, (dict, tuple)):
+        return [] if tree is None else [tree]
+    leaves: list[Any] = []
+    for part in tree.values() if isinstance(tree, dict) else tree:
+        leaves += [part] if type(part) is np.ndarray else tree_leaves(part)  # spares a call
+    return leaves
 
 # %% ../nbs/course/02_spaces.ipynb #04c82f57
 Leaf = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary

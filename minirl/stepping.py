@@ -103,7 +103,7 @@ class Stepper:
         check_finite(rewards, "reward", self._where)
         self.returns += rewards * real
         self.obs = next_obs = self._checked(obs)
-        ended, last, latest = np.flatnonzero(done).tolist(), infos, [infos] * self.n
+        ended, last, latest = done.nonzero()[0].tolist(), infos, [infos] * self.n
 
         if self.mode is AutoresetMode.NEXT_STEP:  # the reset will take up the coming step
             self.starts, self.filler = self.filler, done

@@ -132,7 +132,7 @@ def test_changing_a_setting_works_or_raises():
     for name, value in {"gamma": 2, "seq_len": 6, "n_steps": None}.items():
         with pytest.raises(ValueError, match=name):
             setattr(agent, name, value)
-    assert (agent.gamma, agent.seq_len, agent.n_steps) == (0.99, None, 5)
+    assert (agent.gamma, agent.seq_len, agent.n_steps) == (0.995, None, 5)
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_a_bad_setting_is_named(settings, message):
 def test_the_signature_lists_every_setting():
     parameters = inspect.signature(PPO).parameters
     assert set(trained(steps=0).settings) <= set(parameters)
-    assert parameters["gamma"].annotation is float and parameters["gamma"].default == 0.99
+    assert parameters["gamma"].annotation is float and parameters["gamma"].default == 0.995
 
 
 def test_a_given_env_fixes_n_envs():

@@ -16,7 +16,7 @@ from typing import Any
 from gymnasium import Env
 from gymnasium.vector import VectorEnv
 
-from .base import Predictor
+from .base import BaseAgent
 from ..devices import RandomStream, draw_seed, to_numpy
 from ..envs._supply import EnvLike, Envs, EnvSupply, check_same_spaces
 from ..parsing import count, optional, parse
@@ -45,8 +45,10 @@ class Evaluation:
         return f"Evaluation(mean={self.mean:.4g}, std={self.std:.4g}, episodes={len(self.returns)})"
 
 # %% ../../nbs/reference/support/evaluation.ipynb #096e59b3
-def _one_episode_each(agent: Predictor, envs: Envs, greedy: bool, limit: int) -> list[Episode]:
-    policy, stepper = agent.policy, Stepper(envs, draw_seed(), agent.action_masks)
+def _one_episode_each(
+    agent: BaseAgent, envs: Envs, seed: int, greedy: bool, limit: int
+) -> list[Episode]:
+    policy, stepper = agent.policy, Stepper(envs, seed, agent.action_masks)
     state, first = policy.initial_state(stepper.n), dict[int, Episode]()
     for _ in range(limit):
         params, _, state = step(policy, stepper.obs, state, stepper.masks)
@@ -65,7 +67,7 @@ def _one_episode_each(agent: Predictor, envs: Envs, greedy: bool, limit: int) ->
     ]
 
 # %% ../../nbs/reference/support/evaluation.ipynb #bb8a8e72
-def _supply_for(agent: Predictor, env: EnvLike | None, kwargs: dict[str, Any] | None) -> EnvSupply:
+def _supply_for(agent: BaseAgent, env: EnvLike | None, kwargs: dict[str, Any] | None) -> EnvSupply:
     if env is None:
         if not agent.supply.can_make:
             raise ValueError(
@@ -81,7 +83,7 @@ def _supply_for(agent: Predictor, env: EnvLike | None, kwargs: dict[str, Any] | 
 
 # %% ../../nbs/reference/support/evaluation.ipynb #7b4f8427
 def evaluate(
-    agent: Predictor,
+    agent: BaseAgent,
     env: EnvLike | None = None,
     episodes: int = 20,
     deterministic: bool = True,
@@ -103,10 +105,11 @@ def evaluate(
             check_same_spaces(agent.supply.spaces, supply.spaces)
             limit = limit or max(10_000, supply.max_episode_steps or 0)
             rounds = math.ceil(episodes / min(2 * agent.rollout_shape[1], 32))
-            envs = supply.open(math.ceil(episodes / rounds))
+            envs, first = supply.open(math.ceil(episodes / rounds)), draw_seed()
             with agent.policy.mode(learning=False):
                 while len(played) < episodes:
-                    played += _one_episode_each(agent, envs, deterministic, limit)
+                    start = first + len(played)  # an episode's seed does not depend on the batch
+                    played += _one_episode_each(agent, envs, start, deterministic, limit)
         finally:
             supply.close()
     _, returns, lengths, infos = zip(*played[:episodes])

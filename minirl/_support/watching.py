@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .base import AgentParts
+from .base import BaseAgent
 from .history import RECENT
 from ..parsing import number, optional, parse
 
@@ -23,7 +23,7 @@ Callback = Callable[[Any], object]
 
 
 def _stop_at(reward: float, already: int) -> Callback:
-    def check(agent: AgentParts) -> bool:
+    def check(agent: BaseAgent) -> bool:
         returns = agent.history.episode_returns
         return len(returns) - already < RECENT or fmean(returns[-RECENT:]) < reward
 
@@ -31,7 +31,7 @@ def _stop_at(reward: float, already: int) -> Callback:
 
 # %% ../../nbs/reference/support/watching.ipynb #b0b5d676
 @contextmanager
-def _progress_bar(agent: AgentParts, goal: int) -> Iterator[Callback]:
+def _progress_bar(agent: BaseAgent, goal: int) -> Iterator[Callback]:
     with warnings.catch_warnings():  # without ipywidgets, tqdm warns and then draws a text bar
         warnings.simplefilter("ignore")
         from tqdm.auto import tqdm
@@ -44,7 +44,7 @@ def _progress_bar(agent: AgentParts, goal: int) -> Iterator[Callback]:
         unit_scale=True,
     ) as bar:
 
-        def advance(agent: AgentParts) -> None:
+        def advance(agent: BaseAgent) -> None:
             if agent.history.episode_returns:
                 bar.set_postfix_str(
                     f"return {agent.history['episode_return'][-1]:.4g}", refresh=False
@@ -56,7 +56,7 @@ def _progress_bar(agent: AgentParts, goal: int) -> Iterator[Callback]:
 # %% ../../nbs/reference/support/watching.ipynb #05de29b0
 @contextmanager
 def watching(
-    agent: AgentParts,
+    agent: BaseAgent,
     goal: int,
     callback: Callback | Sequence[Callback] | None,
     progress_bar: bool,

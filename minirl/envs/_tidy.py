@@ -110,12 +110,17 @@ def _not_a_tuple(doing: str, length: int, result: Any) -> ValueError:
     wanted = "(obs, info)" if length == 2 else "5 values"
     return ValueError(f"{doing} must return {wanted}, got {came}. {OLD_API}")
 
-# %% ../../nbs/reference/envs/tidy.ipynb #5fb29847
-class _Guarded(gym.Wrapper[Any, Any, Any, Any]):
-    def __init__(self, env: gym.Env[Any, Any], index: int) -> None:
+# %% ../../nbs/reference/envs/tidy.ipynb #d7ed5f6a
+class Tidy(gym.Wrapper[Any, Any, Any, Any]):
+    """Makes env number `index` keep Gymnasium's API to the letter, and names it in any error."""
+
+    def __init__(self, env: gym.Env[Any, Any], index: int = 0) -> None:
         super().__init__(env)
         self.index, self.t, self.closed = index, 0, False
         self.metadata = dict(env.metadata)  # a vector env may write to it
+        self._copy = _copier(layout(env.observation_space, "observation_space"), self._where)
+        self._actions = layout(env.action_space, "action_space")
+        self._has_0d = any(map(_is_0d, tree_leaves(self._actions)))
         if env.has_wrapper_attr("action_masks"):
             self.action_masks = lambda: _snapshot(self._call("action_masks", self._masks))
 
@@ -140,16 +145,6 @@ class _Guarded(gym.Wrapper[Any, Any, Any, Any]):
         if not self.closed:
             self.closed = True
             self._call("close", self.env.close)
-
-# %% ../../nbs/reference/envs/tidy.ipynb #d7ed5f6a
-class Tidy(_Guarded):
-    """Makes env number `index` keep Gymnasium's API to the letter, and names it in any error."""
-
-    def __init__(self, env: gym.Env[Any, Any], index: int = 0) -> None:
-        super().__init__(env, index)
-        self._copy = _copier(layout(env.observation_space, "observation_space"), self._where)
-        self._actions = layout(env.action_space, "action_space")
-        self._has_0d = any(map(_is_0d, tree_leaves(self._actions)))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

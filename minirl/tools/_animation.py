@@ -19,7 +19,7 @@ import gymnasium as gym
 import numpy as np
 from PIL import Image
 
-from .._support.base import Predictor
+from .._support.base import BaseAgent
 from .._support.evaluation import evaluate
 from ..envs._supply import Env, EnvLike, EnvSupply
 from ..parsing import count, parse
@@ -112,7 +112,7 @@ def _make(supply: EnvSupply, mode: str) -> Env:
 
 
 @contextmanager
-def _rendering(agent: Predictor, env: EnvLike | None, mode: str) -> Iterator[Env]:
+def _rendering(agent: BaseAgent, env: EnvLike | None, mode: str) -> Iterator[Env]:
     """An env that renders in `mode`. One that is made here is closed here."""
     if env is not None and env is agent.env:
         raise ValueError("that is the env that the agent trains on: pass another as env=")
@@ -137,7 +137,7 @@ def _rendering(agent: Predictor, env: EnvLike | None, mode: str) -> Iterator[Env
 
 # %% ../../nbs/reference/tools/animation.ipynb #6ce3bab3
 def play(
-    agent: Predictor,
+    agent: BaseAgent,
     env: EnvLike | None = None,
     path: PathLike | None = None,
     *,
@@ -160,7 +160,7 @@ def play(
     return animation
 
 
-def watch(agent: Predictor, env: EnvLike | None = None, **options: Any) -> float:
+def watch(agent: BaseAgent, env: EnvLike | None = None, **options: Any) -> float:
     """Play one episode in the env's own window, and give its return. Takes `evaluate`'s options."""
     with _rendering(agent, env, "human") as made:
         return evaluate(agent, made, 1, **options).mean

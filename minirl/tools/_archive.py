@@ -17,7 +17,7 @@ from typing import Any
 import torch
 
 import minirl
-from .._support.base import Saveable
+from .._support.base import BaseAgent
 from ..errors import see
 from ..spaces import tree_map
 from ._files import PathLike, write_whole
@@ -38,7 +38,7 @@ def algorithm_of(cls: type) -> str | None:
     return next((name for name in ours if name in ALGORITHMS), None)
 
 # %% ../../nbs/reference/tools/archive.ipynb #f6261a05
-def _arguments(agent: Saveable) -> dict[str, Any]:
+def _arguments(agent: BaseAgent) -> dict[str, Any]:
     settings, needs = {}, {}
     for field in dataclasses.fields(agent):
         if field.init and field.name not in ("env", "env_kwargs", "device"):
@@ -64,7 +64,7 @@ def _as_tensor(numbers: list[float]) -> torch.Tensor:
     return torch.tensor(numbers, dtype=torch.int64 if whole else torch.float64, device="cpu")
 
 
-def contents(agent: Saveable) -> dict[str, Any]:
+def contents(agent: BaseAgent) -> dict[str, Any]:
     """All that a checkpoint holds."""
     cls, algorithm = type(agent), algorithm_of(type(agent))
     built_in = algorithm is not None and cls is getattr(minirl, algorithm)

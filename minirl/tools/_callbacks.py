@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from .._support.base import Predictor
+from .._support.base import BaseAgent
 from .._support.evaluation import evaluate
 from ..envs._supply import EnvLike
 from ..parsing import count, flag, number, optional, parse
@@ -21,13 +21,13 @@ from ._archive import CheckpointError, read
 from ._files import PathLike, writable
 
 # %% ../../nbs/reference/tools/callbacks.ipynb #c69752be
-def _due(agent: Predictor, every: int) -> bool:
+def _due(agent: BaseAgent, every: int) -> bool:
     """Did the last update pass a multiple of `every` steps?"""
     before, now = [0, 0, *agent.history["timesteps"][-2:]][-2:]
     return now // every > before // every
 
 # %% ../../nbs/reference/tools/callbacks.ipynb #22275229
-def _score_on_file(path: Path, agent: Predictor) -> float:
+def _score_on_file(path: Path, agent: BaseAgent) -> float:
     """The score of the agent at `path`, if its first update shows it to be from this run."""
     try:
         columns = read(path)["history"]["columns"]
@@ -67,7 +67,7 @@ class EvalCallback:
             "max_episode_steps": parse("max_episode_steps", optional(count()), max_episode_steps),
         }
 
-    def __call__(self, agent: Predictor) -> None:
+    def __call__(self, agent: BaseAgent) -> None:
         if self.options["env"] is None and not agent.supply.can_make:
             raise ValueError("EvalCallback needs env=: this agent cannot make an env of its own")
         if not _due(agent, self.every):
@@ -99,12 +99,12 @@ class CheckpointCallback:
             raise ValueError(f"{{steps}} belongs in the file's name, not in a folder's: {path}")
         self.path, self._saved_at = writable(path), time.monotonic()
 
-    def __call__(self, agent: Predictor) -> None:
+    def __call__(self, agent: BaseAgent) -> None:
         late = self.seconds is not None and time.monotonic() - self._saved_at >= self.seconds
         if late or (self.every and _due(agent, self.every)):
             self.save(agent)
 
-    def save(self, agent: Predictor) -> bool:
+    def save(self, agent: BaseAgent) -> bool:
         """Save now, and say whether it did: weights that hold a NaN never replace good ones."""
         if not all(p.isfinite().all() for p in agent.policy.parameters()):
             return False

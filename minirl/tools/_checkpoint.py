@@ -14,7 +14,7 @@ import torch
 from gymnasium.vector import VectorEnv
 
 import minirl
-from .._support.base import Saveable
+from .._support.base import BaseAgent
 from .._support.building import BUILT_IN_ONLY, EncoderFactory, ModelFactory
 from ..agent import Agent
 from ..envs._supply import Env, EnvLike, Envs, EnvSupply, Spaces, check_same_spaces
@@ -28,7 +28,7 @@ from ._files import PathLike
 from ._plain import rebuild
 
 # %% ../../nbs/reference/tools/checkpoint.ipynb #fb4d0496
-def save(agent: Saveable, path: PathLike) -> None:
+def save(agent: BaseAgent, path: PathLike) -> None:
     """Write `agent` to one file, all or nothing. Of several learners, only rank 0 writes."""
     if agent.peers.rank == 0:
         write(path, contents(agent))
@@ -83,7 +83,7 @@ ARCHITECTURE = (*BUILT_IN_ONLY, "squash", "use_critic", "normalize_obs")
 
 
 def _merge_settings(
-    cls: type[Saveable], data: dict[str, Any], env: EnvLike | None, given: dict[str, Any]
+    cls: type[BaseAgent], data: dict[str, Any], env: EnvLike | None, given: dict[str, Any]
 ) -> dict[str, Any]:
     stored: dict[str, Any] = data["settings"] | {"workers": 0}  # this machine may have no Ray
     if data["subclass"]:  # its own settings mean nothing to the class that it came from
@@ -103,7 +103,7 @@ def _merge_settings(
     return stored | given
 
 
-def _check_class(cls: type[Saveable], data: dict[str, Any], given: dict[str, Any]) -> None:
+def _check_class(cls: type[BaseAgent], data: dict[str, Any], given: dict[str, Any]) -> None:
     if algorithm_of(cls) != data["algorithm"]:
         held = data["subclass"] or data["algorithm"]
         raise CheckpointError(f"it holds a {held} agent, not {cls.__name__}: use {held}.load")
@@ -115,7 +115,7 @@ def _check_class(cls: type[Saveable], data: dict[str, Any], given: dict[str, Any
             )
 
 # %% ../../nbs/reference/tools/checkpoint.ipynb #5057ad48
-def _restore(agent: Saveable, data: dict[str, Any], reset: bool) -> None:
+def _restore(agent: BaseAgent, data: dict[str, Any], reset: bool) -> None:
     state, fresh = dict(data["state"]), agent.state_dict()
     if reset:
         state = fresh | {key: state[key] for key in ("policy", "return_moments")}
@@ -136,7 +136,7 @@ def _restore(agent: Saveable, data: dict[str, Any], reset: bool) -> None:
         agent.history.load_state_dict(tree_map(torch.Tensor.tolist, data["history"]))
 
 # %% ../../nbs/reference/tools/checkpoint.ipynb #5fda997e
-A = TypeVar("A", bound=Saveable)
+A = TypeVar("A", bound=BaseAgent)
 
 
 def _revive(

@@ -19,7 +19,7 @@ import numpy as np
 import torch
 from torch.export import Dim, ExportedProgram
 
-from .._support.base import Predictor
+from .._support.base import BaseAgent
 from ..devices import Array
 from ..parsing import count, optional, parse
 from ..spaces import tree_leaves, tree_map
@@ -84,7 +84,7 @@ def _as_onnx(actor: Actor, program: ExportedProgram) -> tuple[bytes, Runner]:
     return data, lambda xs: session.run(None, dict(zip(actor.inputs, xs)))
 
 # %% ../../nbs/reference/tools/export.ipynb #81c3434e
-def _check(agent: Predictor, actor: Actor, run: Runner, n: int) -> None:
+def _check(agent: BaseAgent, actor: Actor, run: Runner, n: int) -> None:
     n_obs, n_state, state = len(tree_leaves(actor.policy.observations)), len(actor.initial), None
     for step in range(3):
         inputs = [x.numpy() for x in example_inputs(actor, n, seed=step)]
@@ -125,7 +125,7 @@ def _signature(actor: Actor, run: Runner, batch_size: int | None) -> Signature:
     return Signature(dict(zip(actor.inputs, map(form, inputs))), outputs)
 
 
-def export(agent: Predictor, path: PathLike, batch_size: int | None = None) -> Signature:
+def export(agent: BaseAgent, path: PathLike, batch_size: int | None = None) -> Signature:
     """Write the greedy policy, normaliser included, to a .pt2 (`torch.export`) or .onnx file.
 
     It takes any batch size, unless `batch_size` fixes one. It is checked against `predict` first.

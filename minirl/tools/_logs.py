@@ -14,7 +14,7 @@ import warnings
 import weakref
 from typing import Any
 
-from .._support.base import AgentParts
+from .._support.base import BaseAgent
 from .._support.history import History
 from ..parsing import number, parse
 from ._extras import require
@@ -29,7 +29,7 @@ class CSVLogger:
         self._mirrors: tuple[int, list[str]] | None = None  # a history's id, and its columns
         self._last_row = self._last_byte = 0  # where the last row starts
 
-    def __call__(self, agent: AgentParts) -> None:
+    def __call__(self, agent: BaseAgent) -> None:
         if agent.peers.rank:
             return
         history = agent.history
@@ -54,7 +54,7 @@ class TensorBoardLogger:
         self._writer: Any = None
         self._written: dict[str, int] = {}  # how many rows of each column
 
-    def __call__(self, agent: AgentParts) -> None:
+    def __call__(self, agent: BaseAgent) -> None:
         if agent.peers.rank:
             return
         if self._writer is None:
@@ -83,7 +83,7 @@ class LivePlot:
         self._history, self._next = History(), 0.0
         self._handle: Any = None
 
-    def __call__(self, agent: AgentParts) -> None:
+    def __call__(self, agent: BaseAgent) -> None:
         self._history = agent.history
         if self._shell and not agent.peers.rank and time.monotonic() >= self._next:
             self._draw()
