@@ -14,7 +14,8 @@ os.environ.update(MPLBACKEND="Agg", SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="du
 def pytest_collection_modifyitems(items):
     """Keep a file's tests on one worker, so that its fixtures run once. Notebooks fill the gaps."""
     for item in items:
-        if item.path.stem != "test_notebooks" and not item.get_closest_marker("slow"):
+        fills = item.path.stem in ("test_notebooks", "test_exercises")
+        if not fills and not item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 

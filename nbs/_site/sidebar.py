@@ -8,6 +8,7 @@ from nbs._site.notebooks import NBS, Notebook
 
 _SECTIONS = {
     "course": "Course",
+    "hunts": "Bug hunts",
     "pitfalls": "Field guide",
     "guides": "Guides",
     "benchmarks": "Benchmarks",
