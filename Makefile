@@ -13,6 +13,7 @@ PIP := "$(BIN)/python" -m pip install --quiet --disable-pip-version-check
 PYTEST := "$(BIN)/python" -m pytest -n 2 --dist loadgroup
 LIBRARY := $(VENV)/.library-installed
 TOOLS := $(VENV)/.tools-installed
+RLLIB := $(VENV)/.rllib-installed
 
 export PATH := $(BIN):$(PATH)
 # The networks are small, and one thread a process is the fastest way to run them.
@@ -69,10 +70,18 @@ refresh: $(TOOLS) ## Run notebooks, slow cells too, and store their outputs (NB=
 mutants: $(TOOLS) ## Put each known bug back, and check that a test fails
 	"$(BIN)/python" tests/mutants/run.py $(ARGS)
 
-benchmarks: $(TOOLS) ## Measure speed and returns, and store the results (needs a quiet machine)
-	"$(BIN)/python" nbs/benchmarks/speed.py
-	"$(BIN)/python" nbs/benchmarks/learning.py
-	"$(BIN)/python" -m nbs._site.refresh nbs/benchmarks/*.ipynb nbs/index.ipynb
+benchmarks: $(TOOLS) $(RLLIB) ## Measure speed and returns, and store the results (two hours, on a quiet machine)
+	for runner in speed costs race returns learning; do \
+		RLLIB_PYTHON="$(BIN)/../rllib/bin/python" "$(BIN)/python" nbs/benchmarks/$$runner.py || exit; \
+	done
+	"$(BIN)/python" -m nbs._site.refresh nbs/benchmarks/*.ipynb nbs/course/18_speed.ipynb nbs/index.ipynb
+
+# RLlib pins an older Gymnasium, so it gets an environment of its own.
+$(RLLIB): $(LIBRARY)
+	$(PYTHON) -m venv "$(VENV)/rllib"
+	"$(VENV)/rllib/bin/python" -m pip install --quiet $$(grep ^torch== requirements-dev.txt)
+	"$(VENV)/rllib/bin/python" -m pip install --quiet $$(sed -n 's/^ray.tune./ray[rllib]/p' requirements-dev.txt)
+	@touch "$@"
 
 # The pins serve as constraints here, and a constraint may not name an extra.
 $(LIBRARY): requirements-dev.txt settings.ini

@@ -478,6 +478,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                'minirl.policy.restart': ('course/policy.html#restart', 'minirl/policy.py'),
                                'minirl.policy.step': ('course/policy.html#step', 'minirl/policy.py')},
             'minirl.ppo': { 'minirl.ppo.PPO': ('course/ppo.html#ppo', 'minirl/ppo.py'),
+                            'minirl.ppo.PPO.__post_init__': ('course/ppo.html#ppo.__post_init__', 'minirl/ppo.py'),
                             'minirl.ppo.PPO.load_state_dict': ('course/ppo.html#ppo.load_state_dict', 'minirl/ppo.py'),
                             'minirl.ppo.PPO.optimize': ('course/ppo.html#ppo.optimize', 'minirl/ppo.py'),
                             'minirl.ppo.PPO.policy_loss': ('course/ppo.html#ppo.policy_loss', 'minirl/ppo.py'),

@@ -40,7 +40,9 @@ class PPO(Agent):
 
     gamma: float = 0.995
     batch_size: int = setting(256, count(), "The size of a minibatch, in steps.")
-    n_epochs: int = setting(8, count(), "Passes over each rollout.")
+    n_epochs: int | None = setting(
+        None, optional(count()), "Passes over each rollout. None: 8, or 4 with memory."
+    )
     target_kl: float | None = setting(
         None, optional(number(0, above=True)), "End an update at 1.5 times this KL."
     )
@@ -53,6 +55,11 @@ class PPO(Agent):
     kl_coef: float = setting(0.0, number(0), "The first weight of an adaptive KL penalty.")
 
     kl_scale = 1.0  # what the adaptation has multiplied kl_coef by
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.n_epochs is None:  # with memory, a pass costs several times as much
+            self.n_epochs = 4 if self.policy.initial_state(1) else 8
 
     def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:
         clip = value_at(
@@ -74,6 +81,7 @@ class PPO(Agent):
         return F.mse_loss(values, batch.returns)
 
     def optimize(self, data: Dataset) -> Metrics:
+        assert self.n_epochs
         wanted = math.ceil(math.prod(self.rollout_shape) / self.batch_size)
         n_batches = min(wanted, *self.peers.gather(len(data)))
         log: list[Metrics] = []

@@ -271,3 +271,11 @@ def test_a_default_that_would_be_ignored_is_refused():
 def test_a_list_of_infos_is_refused():
     with pytest.raises(ValueError, match="remove DictInfoToList"):
         PPO(gym.wrappers.vector.DictInfoToList(gym.make_vec("CartPole-v1", 2))).collect()
+
+
+def test_the_default_epochs_follow_the_memory_and_stay_a_number():
+    assert [PPO("CartPole-v1", memory=memory).n_epochs for memory in (None, "gru")] == [8, 4]
+    agent = PPO("CartPole-v1", memory="gru", n_epochs=9)
+    with pytest.raises(ValueError, match="n_epochs must be a whole number"):
+        agent.n_epochs = None
+    assert agent.n_epochs == 9

@@ -99,8 +99,9 @@ class BaseAgent(Settings):
 
     def _check_together(self, settings: dict[str, Any]) -> None:
         n_steps, seq_len = settings["n_steps"], settings["seq_len"]
-        if n_steps is None:
-            raise ValueError("n_steps must be a whole number once the agent is built, got None")
+        for name in ("n_steps", "n_epochs") if vars(self).get("_built") else ():
+            if settings.get(name, 1) is None:
+                raise ValueError(f"{name} must be a whole number once the agent is built, got None")
         if seq_len is not None and seq_len > n_steps:
             raise ValueError(
                 f"seq_len={seq_len} is above n_steps={n_steps}, but gradients cannot reach beyond "

@@ -1,17 +1,13 @@
 """Trains on each of TASKS and stores the results. `python learning.py [WORD...]` picks tasks."""
 
-import json
 import math
 import sys
-from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from records import chosen, machine, store
 
 import minirl
-
-RESULTS = Path(__file__).parent / "results" / "learning.json"
 
 
 class Task(NamedTuple):
@@ -36,17 +32,14 @@ AFTER_ME, INITIAL = "minirl/RepeatAfterMe-v0", "minirl/RepeatInitialObs-v0"
 TASKS = {
     "CartPole": Task("PPO", "CartPole-v1", 100_000, 475, seeds=5, whole=True),
     "StatelessCartPole": Task("PPO", "minirl/StatelessCartPole-v0", 100_000, 475, LSTM, 5, True),
-    "Acrobot": Task("PPO", "Acrobot-v1", 150_000, -100),
     "InvertedPendulum": Task("PPO", "InvertedPendulum-v5", 100_000, 950),
     "Pendulum": Task("PPO", "Pendulum-v1", 100_000, -200, whole=True),
-    "RepeatPreviousEasy": Task("PPO", "popgym:popgym-RepeatPreviousEasy-v0", 300_000, 0.9, LSTM),
     "RepeatInitialObs": Task("PPO", INITIAL, 100_000, 90, LSTM),
     "RepeatAfterMe, PPO": Task("PPO", AFTER_ME, 100_000, 90, LSTM | REPORT),
     "RepeatAfterMe, A2C": Task("A2C", AFTER_ME, 100_000, 90, LSTM | REPORT | FASTER),
     "RepeatAfterMe, PPO, no memory": Task("PPO", AFTER_ME, 20_000, None, REPORT),
     "RepeatAfterMe, A2C, no memory": Task("A2C", AFTER_ME, 60_000, None, REPORT | FASTER),
     "RepeatInitialObs, no memory": Task("PPO", INITIAL, 20_000, None),
-    "Pendulum, PPO": Task("PPO", "Pendulum-v1", 100_000, -200, {"gamma": 0.9}, whole=True),
     "Pendulum, PPO, falling rate": Task("PPO", "Pendulum-v1", 200_000, -200, FALLING, whole=True),
     "Pendulum, A2C": Task("A2C", "Pendulum-v1", 100_000, None, {"gamma": 0.9}),
     "Pendulum, PG": Task("PG", "Pendulum-v1", 200_000, None),
@@ -69,17 +62,9 @@ def run(task: Task, seed: int) -> dict[str, Any]:
 
 def main(words: list[str]) -> None:
     torch.set_num_threads(1)
-    RESULTS.parent.mkdir(exist_ok=True)
-    for name, task in TASKS.items():
-        if words and not any(word in name for word in words):
-            continue
-        runs = [run(task, seed) for seed in range(task.seeds)]
-        print(name, [(each["steps"], each["greedy"]) for each in runs], flush=True)
-        versions = {package: version(package) for package in ("torch", "gymnasium")}
-        stored = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-        stored[name] = task._asdict() | {"versions": versions, "runs": runs}
-        rows = [f"{json.dumps(key)}: {json.dumps(stored[key])}" for key in TASKS if key in stored]
-        RESULTS.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    for name in chosen(TASKS, words):
+        runs = [run(TASKS[name], seed) for seed in range(TASKS[name].seeds)]
+        store("learning", name, TASKS[name]._asdict() | machine() | {"runs": runs})
 
 
 if __name__ == "__main__":

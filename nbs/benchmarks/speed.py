@@ -1,100 +1,57 @@
-"""Times minirl and Stable-Baselines3 in turns on the same work. Run it on a quiet machine."""
+"""Times minirl and its peers in turns on the same work. `python speed.py [WORD...]` picks rows."""
 
-import json
 import os
-import platform
+import sys
 import time
-from collections.abc import Callable
-from importlib.metadata import version
-from pathlib import Path
-from typing import Any
+from contextlib import ExitStack
+from dataclasses import asdict, replace
 
-import gymnasium as gym
-import sb3_contrib
-import stable_baselines3 as sb3
 import torch
-from stable_baselines3.common.vec_env import DummyVecEnv
+from contenders import Train, Work, env_alone, minirl_agent, ours, sb3
+from records import chosen, machine, store
+from rllib_peer import rllib
 
-import minirl
+CARTPOLE = Work("CartPole-v1", n_steps=128, n_epochs=4, batch_size=512)
+LSTM = Work("minirl/StatelessCartPole-v0", 32, 8, 256, memory="lstm", seq_len=32)
+HALFCHEETAH = Work("HalfCheetah-v5", n_steps=128, n_epochs=10, batch_size=64)
+ALL = "minirl", "SB3", "env alone", "RLlib"
 
-RESULTS = Path(__file__).parent / "results" / "speed.json"
-N_ENVS, ROUNDS = 16, 5
-
-# Name: the env, the rollouts that a round times, and the settings that both libraries get.
-WORK: dict[str, tuple[str, int, dict[str, Any]]] = {
-    "CartPole": ("CartPole-v1", 8, {"n_steps": 128, "n_epochs": 4, "batch_size": 512}),
-    "StatelessCartPole, LSTM": (
-        "minirl/StatelessCartPole-v0", 4, {"n_steps": 32, "n_epochs": 8, "batch_size": 256},
-    ),
-    "HalfCheetah": ("HalfCheetah-v5", 2, {"n_steps": 128, "n_epochs": 10, "batch_size": 64}),
-}  # fmt: skip
-
-
-def ours(env: str, recurrent: bool, settings: dict[str, Any]) -> Callable[[int], object]:
-    """SB3's default network and learning rate, and like SB3 no normalisation."""
-    plain = {"activation": "tanh", "normalize_obs": False, "normalize_reward": False}
-    memory = {"memory": "lstm", "memory_size": 64, "seq_len": 32} if recurrent else {}
-    agent = minirl.PPO(
-        env, seed=0, n_envs=N_ENVS, learning_rate=3e-4, **plain, **memory, **settings
-    )
-    return lambda steps: agent.learn(steps, progress_bar=False)
+# Name: the work, the rollouts in one turn, the rounds, and who takes part.
+ROWS = {
+    "CartPole": (CARTPOLE, 4, 9, ALL),
+    "StatelessCartPole, LSTM": (LSTM, 2, 9, ALL),
+    "HalfCheetah": (HALFCHEETAH, 1, 9, ALL[:3]),
+    "CartPole, native vector env": (replace(CARTPOLE, native=True), 4, 5, ALL[:3:2]),
+    "StatelessCartPole, GRU": (replace(LSTM, memory="gru"), 2, 5, ALL[:1]),
+    "CartPole, A2C": (Work("CartPole-v1", n_steps=8), 64, 5, ALL[:2]),
+}
+MAKERS = {"minirl": lambda work: ours(minirl_agent(work)), "SB3": sb3, "env alone": env_alone}
 
 
-def theirs(env: str, recurrent: bool, settings: dict[str, Any]) -> Callable[[int], object]:
-    envs = DummyVecEnv([lambda: gym.make(env, disable_env_checker=True)] * N_ENVS)
-    settings = settings | {"seed": 0, "device": "cpu"}
-    if recurrent:
-        size = {"lstm_hidden_size": 64}
-        agent = sb3_contrib.RecurrentPPO("MlpLstmPolicy", envs, policy_kwargs=size, **settings)
-    else:
-        agent = sb3.PPO("MlpPolicy", envs, **settings)
-    return lambda steps: agent.learn(steps, reset_num_timesteps=False)
-
-
-def env_alone(env: str, recurrent: bool, settings: dict[str, Any]) -> Callable[[int], object]:
-    """The ceiling: random actions, drawn beforehand, and no agent."""
-    same_step = {"autoreset_mode": gym.vector.AutoresetMode.SAME_STEP}
-    envs = gym.make_vec(env, N_ENVS, "sync", vector_kwargs=same_step, disable_env_checker=True)
-    envs.reset(seed=0)
-    envs.action_space.seed(0)
-    actions = [envs.action_space.sample() for _ in range(64)]
-    return lambda steps: [envs.step(actions[t % 64]) for t in range(steps // N_ENVS)]
-
-
-def measure(name: str) -> dict[str, Any]:
-    """Steps a second for each contender, in each round."""
-    env, rollouts, settings = WORK[name]
-    makers = {"minirl": ours, "SB3": theirs, "env alone": env_alone}
-    runs = {who: make(env, "LSTM" in name, settings) for who, make in makers.items()}
-    rollout, rates = N_ENVS * settings["n_steps"], {who: list[int]() for who in runs}
-    for run in runs.values():
-        run(rollout)  # imports and first calls are not the work
-    for _ in range(ROUNDS):
-        for who, run in runs.items():
+def in_turns(runs: dict[str, Train], rollouts: int, rounds: int) -> dict[str, list[int]]:
+    """Real steps a second for each of `runs`, in each round."""
+    rates: dict[str, list[int]] = {who: [] for who in runs}
+    for train in runs.values():
+        train()  # imports and first calls are not the work
+    for _ in range(rounds):
+        for who, train in runs.items():
             start = time.perf_counter()
-            run(rollouts * rollout)
-            rates[who].append(round(rollouts * rollout / (time.perf_counter() - start)))
-    print(name, rates, flush=True)
-    return {"settings": settings, "rates": rates}
+            steps = sum(train() for _ in range(rollouts))
+            rates[who].append(round(steps / (time.perf_counter() - start)))
+    return rates
 
 
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return names[0] if names else platform.processor()
-
-
-def main() -> None:
-    torch.set_num_threads(1)
-    packages = "torch", "gymnasium", "stable-baselines3", "sb3-contrib", "mujoco"
-    results = {
-        "hardware": f"{processor()}, {os.cpu_count()} cores, {platform.system()}",
-        "versions": {"Python": platform.python_version()} | {p: version(p) for p in packages},
-        "work": {name: measure(name) for name in WORK},
-    }
-    RESULTS.write_text(json.dumps(results) + "\n")
+def measure(name: str) -> None:
+    work, rollouts, rounds, contenders = ROWS[name]
+    entry = {"work": asdict(work), **machine("stable-baselines3", "sb3-contrib", "mujoco")}
+    runs = {who: MAKERS[who](work) for who in contenders if who in MAKERS}
+    with ExitStack() as stack:
+        if "RLlib" in contenders and "RLLIB_PYTHON" in os.environ:
+            runs["RLlib"], entry["RLlib's versions"] = stack.enter_context(rllib(work))
+        store("speed", name, entry | {"rates": in_turns(runs, rollouts, rounds)})
 
 
 if __name__ == "__main__":
-    main()
+    torch.set_num_threads(1)
+    for name in chosen(ROWS, sys.argv[1:]):
+        measure(name)
