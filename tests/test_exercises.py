@@ -1,0 +1,70 @@
+"""Each check accepts its folded solution, and refuses the blank and every known wrong answer.
+
+An exercise is three things in a row: a cell that defines NAME, a cell with `@check(NAME)`, and
+Markdown whose last `<details>` block holds the solution. tests/exercises/PAGE.toml makes wrong
+answers by editing the solution:
+
+    [[NAME]]
+    old = "text that the solution holds once"
+    new = "what stands there instead"
+    says = "words that the check must print"
+"""
+
+import re
+import tomllib
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from nbs._site import refresh
+from nbs._site.notebooks import NBS
+from tests.test_notebooks import run
+
+PAGES = sorted([*NBS.glob("course/*.ipynb"), *NBS.glob("hunts/[0-9]*.ipynb")])
+SOLUTION = re.compile(r"<details>(?:(?!<details>).)*?```python\n(.*?)```", re.DOTALL)
+JUDGE = """
+import contextlib, io
+for _answer, _start, _says in {cases!r}:
+    with contextlib.redirect_stdout(io.StringIO()) as _printed:
+        exec(_answer, globals())
+        exec({check!r}, globals())
+    _verdict = _printed.getvalue()
+    assert _start in _verdict and _says in _verdict, f"{{_answer}}\\ngot: {{_verdict}}"
+"""
+
+
+def exercises(cells):
+    """For each exercise: the place of its check, its name and its solution."""
+    for i, cell in enumerate(cells):
+        if cell.cell_type == "code" and (name := re.search(r"^@check\((\w+)\)", cell.source, re.M)):
+            solutions = SOLUTION.findall(cells[i + 1].source)
+            assert solutions, f"no folded solution follows the check of {name[1]}"
+            yield i, name[1], solutions[-1]
+
+
+def cases(blank, solution, wrong_answers):
+    yield blank, "Not ", ""
+    for wrong in wrong_answers:
+        assert solution.count(wrong["old"]) == 1 and wrong["says"], wrong
+        yield solution.replace(wrong["old"], wrong["new"]), "Not yet.", wrong["says"]
+    yield solution, "Right.", ""
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.stem}")
+def test_the_checks_tell_right_from_wrong(page, tmp_path):
+    notebook = nbformat.read(page, 4)
+    cells, found = notebook.cells, list(exercises(notebook.cells))
+    assert 1 <= len(found) <= 3
+    wrong = tomllib.loads(
+        (Path(__file__).parent / f"exercises/{page.stem}.toml").read_text("utf-8")
+    )
+    assert set(wrong) == {name for _, name, _ in found}
+    for i, name, solution in found:
+        tried = list(cases(cells[i - 1].source, solution, wrong[name]))
+        cells[i].source = JUDGE.format(cases=tried, check=cells[i].source)
+    nbformat.write(notebook, tmp_path / page.name)
+    offline = refresh.may_start_ray(page, slow=False)
+    if offline and not refresh.can_go_offline():
+        pytest.skip(refresh.NO_NAMESPACE)
+    run(tmp_path / page.name, tmp_path / "log", offline)
