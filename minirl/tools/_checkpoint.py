@@ -25,13 +25,14 @@ from ..settings import specs
 from ..spaces import tree_map
 from ._archive import ALGORITHMS, CheckpointError, algorithm_of, contents, read, write
 from ._files import PathLike
-from ._plain import rebuild
+from ._plain import is_plain, plain, rebuild
 
 # %% ../../nbs/reference/tools/checkpoint.ipynb #fb4d0496
 def save(agent: BaseAgent, path: PathLike) -> None:
     """Write `agent` to one file, all or nothing. Of several learners, only rank 0 writes."""
     if agent.peers.rank == 0:
-        write(path, contents(agent))
+        origin = agent.supply.origin if isinstance(agent.supply, _StoredEnv) else {}
+        write(path, contents(agent) | origin)
 
 # %% ../../nbs/reference/tools/checkpoint.ipynb #1efe6916
 def _why_not(data: dict[str, Any]) -> str | None:
@@ -44,7 +45,7 @@ def _why_not(data: dict[str, Any]) -> str | None:
     if data["env_kwargs"] is None:
         return f"the env_kwargs of {name!r} were not plain data"
     if not any(name in (known, known.rpartition("-v")[0]) for known in gym.registry):
-        return f"{name!r} was not registered when it was loaded"
+        return f"{name!r} was not registered when it was loaded (import its module first)"
     return None
 
 
@@ -54,6 +55,11 @@ class _StoredEnv(EnvSupply):
     def __init__(self, spaces: Spaces, data: dict[str, Any], env_kwargs: dict[str, Any]) -> None:
         super().__init__(spaces)
         self.problem = _why_not(data)
+        whole = data["env_kwargs"] is not None and is_plain(env_kwargs)
+        self.origin = {
+            "env": data["env"],
+            "env_kwargs": plain(env_kwargs, "env_kwargs") if whole else None,
+        }
         if self.problem is None:
             self.env, self.env_kwargs, self.can_make = data["env"], env_kwargs, True
 
@@ -82,6 +88,12 @@ class _StoredEnv(EnvSupply):
 ARCHITECTURE = (*BUILT_IN_ONLY, "squash", "use_critic", "normalize_obs")
 
 
+def _same_id(env: EnvLike, stored: str | None) -> bool:
+    if not isinstance(env, str) or stored is None:
+        return False
+    return env.rpartition(":")[2] == stored.rpartition(":")[2]
+
+
 def _merge_settings(
     cls: type[BaseAgent], data: dict[str, Any], env: EnvLike | None, given: dict[str, Any]
 ) -> dict[str, Any]:
@@ -98,7 +110,7 @@ def _merge_settings(
         stored = {name: v for name, v in stored.items() if name not in BUILT_IN_ONLY}
     if isinstance(env, gym.Env | VectorEnv):
         stored |= {"n_envs": None, "vector": "sync"}
-    if (env is None or env == data["env"]) and data["env_kwargs"]:
+    if (env is None or _same_id(env, data["env"])) and data["env_kwargs"]:
         given = given | {"env_kwargs": data["env_kwargs"] | (given.get("env_kwargs") or {})}
     return stored | given
 
