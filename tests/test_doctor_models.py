@@ -148,6 +148,7 @@ FAULTS = {
         Memory, core=lambda s, x, h: (Memory.core(s, x, h)[0], Memory.core(s, x[:1], h)[1])
     ),
     "value-clipping: value detached": net(value=lambda s, x: x[..., 0].detach()),
+    "value-clipping: value through a ReLU": net(value=lambda s, x: x.relu().squeeze(-1)),
     "value-clipping: body detached": net(mix=lambda s, x: x.detach()),
     "value-clipping: rounded": net(mix=lambda s, x: (4 * x).round()),
     "value-clipping: unused layer": net(parts=lambda: {"spare": nn.Linear(2, 2)}),
@@ -217,6 +218,8 @@ SOUND = {
     "frozen body": (CHOICE, net(parts=lambda: {"body": nn.Linear(4, 8).requires_grad_(False)}), {}),
     "no critic": (CHOICE, net(value=lambda s, x: None), {"use_critic": False}),
     "an unused critic": (CHOICE, Net, {"use_critic": False}),
+    "a ReLU before the head": (CHOICE, net(mix=lambda s, x: x.relu()), {}),
+    "a value that starts positive": (CHOICE, net(value=lambda s, x: x[..., 0] + 100), {}),
     "one action": (Spaces(CHOICE[0], Discrete(1)), Net, {}),
     "its own mask": (
         CHOICE,
@@ -238,6 +241,8 @@ ADVICE = {
     "log-std: fixed": (gaussian(lambda: torch.zeros(2)), {}),
     "saturated-tanh: far out": (net(params=lambda s, x: x + 6), {"squash": True}),
     "action-scaling: far out": (net(params=lambda s, x: x + 6), {}),
+    "value-clipping: a tanh": (net(value=lambda s, x: x.tanh()[..., 0]), {}),
+    "value-clipping: an open ReLU": (net(value=lambda s, x: (x + 5).relu().flatten(1)), {}),
 }
 
 

@@ -6,6 +6,7 @@
 __all__ = ['check_outputs', 'check_observations_matter', 'check_gradients', 'check_time_gradients']
 
 # %% ../../nbs/reference/testing/learnchecks.ipynb #2160b72a
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,10 +51,32 @@ def _gaussian_start(name: str, leaf: spaces.Box, x: Tensor, squash: bool) -> Fin
             mend = "Shift and scale the means to the bounds, or use squash=True."
             yield Finding("action-scaling", evidence, mend, fault=False)
 
+# %% ../../nbs/reference/testing/learnchecks.ipynb #01eb0650
+_RESHAPES = r"(Unsafe)?(View|Reshape|Squeeze|Select|Slice|Split|Unbind|Transpose|Permute|Clone)"
+_RANGES = {"Relu": "at or above 0", "Sigmoid": "between 0 and 1", "Tanh": "between -1 and 1"}
+
+
+def _value_range(value: Tensor | None) -> Findings:
+    node = None if value is None else value.grad_fn
+    while node is not None and re.match(_RESHAPES, node.name()):
+        node = node.next_functions[0][0]
+    last = "" if node is None else node.name().partition("Backward")[0]
+    if value is not None and last in _RANGES:
+        evidence = f"The value ends in a {last.lower()}, which keeps it {_RANGES[last]}."
+        if stuck := last == "Relu" and bool((value == 0).any()):
+            share = (value == 0).float().mean()
+            evidence += f" For {share:.0%} of observations it starts at 0, with no gradient."
+        mend = "End the critic with a linear layer, so that it can reach any return."
+        yield Finding("value-clipping", evidence, mend, fault=stuck)
+
 # %% ../../nbs/reference/testing/learnchecks.ipynb #bfb2f2ec
 def check_outputs(bench: Bench, entropy_bonus: bool) -> Findings:
     """Are the outputs finite, logits rather than probabilities, and in a range that can learn?"""
-    out = bench(bench.inputs(4, 32), bench.policy.initial_state(32)).out.flatten(0, 1)
+    obs, state = bench.inputs(4, 32), bench.policy.initial_state(32)
+    if bench.policy.use_critic:
+        bench(obs, state, train=True)
+        yield from _value_range(bench.last_call[2])
+    out = bench(obs, state).out.flatten(0, 1)
     for name, leaf, columns in _columns(bench):
         x, sizes = out[:, columns], choices(leaf) if leaf is not None else []
         if (bad := ~x.isfinite() & ~(x.isneginf() & bool(sizes))).any():
