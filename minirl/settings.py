@@ -99,6 +99,12 @@ _TRAPS = {
 }
 
 
+_ELSEWHERE = {
+    "verbose": "Pass progress_bar= to learn.",
+    "tensorboard_log": "Pass callback=minirl.tools.TensorBoardLogger(folder) to learn.",
+}
+
+
 def unknown_setting(name: str, owner: str, known: Sequence[str]) -> str:
     """The message for a setting that `owner` lacks, with the nearest one that it has."""
     ours = [new for new, theirs in _OURS.items() if name in theirs.split() and new in known]
@@ -106,7 +112,7 @@ def unknown_setting(name: str, owner: str, known: Sequence[str]) -> str:
     hint = (
         f"Did you mean {nearest[0]!r}? {_TRAPS.get(name, '')}"
         if nearest
-        else "See guides/settings for those it has."
+        else _ELSEWHERE.get(name, "See guides/settings for those it has.")
     )
     return f"{owner} has no setting {name!r}. {hint}".strip()
 
@@ -200,6 +206,11 @@ class Settings:
             next(c for c in cls.__mro__ if "__init__" in vars(c))
         )
         known = list(cls.__dataclass_fields__)
+        if generated and len(args) > 1:
+            raise TypeError(
+                f"{cls.__name__} takes the env first and the rest by name. There is no policy "
+                "name, as SB3's 'MlpPolicy': the network follows the spaces and memory=."
+            )
         for name in kwargs if generated else ():
             if name not in known:
                 raise TypeError(unknown_setting(name, cls.__name__, known))

@@ -279,3 +279,12 @@ def test_the_default_epochs_follow_the_memory_and_stay_a_number():
     with pytest.raises(ValueError, match="n_epochs must be a whole number"):
         agent.n_epochs = None
     assert agent.n_epochs == 9
+
+
+def test_the_habits_of_sb3_get_a_pointer():
+    with pytest.raises(TypeError, match="takes the env first"):
+        PPO("MlpPolicy", "CartPole-v1")
+    with pytest.raises(TypeError, match="progress_bar="):
+        PPO("CartPole-v1", verbose=1)
+    with pytest.raises(TypeError, match="TensorBoardLogger"):
+        PPO("CartPole-v1", tensorboard_log="logs")
