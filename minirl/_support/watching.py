@@ -40,7 +40,7 @@ def _progress_bar(agent: BaseAgent, goal: int) -> Iterator[Callback]:
         total=goal,
         initial=agent.num_timesteps,
         desc=type(agent).__name__,
-        unit="step",
+        unit=" steps",
         unit_scale=True,
     ) as bar:
 
@@ -52,6 +52,8 @@ def _progress_bar(agent: BaseAgent, goal: int) -> Iterator[Callback]:
             bar.update(min(agent.num_timesteps, goal) - bar.n)
 
         yield advance
+    if hasattr(bar, "container"):  # the widget
+        bar.container.children[1].bar_style = "success"
 
 # %% ../../nbs/reference/support/watching.ipynb #05de29b0
 @contextmanager

@@ -89,10 +89,15 @@ class LivePlot:
             self._draw()
 
     def _draw(self) -> None:
-        start, picture = time.monotonic(), io.BytesIO()
+        import matplotlib.pyplot as plt  # slow the first time, so not on the clock
+
+        start, picture, others = time.monotonic(), io.BytesIO(), plt.get_fignums()
         known = [key for key in self.keys if key in self._history]  # some columns start late
-        fig = self._history.plot(known)
-        sys.modules["matplotlib.pyplot"].close(fig)
+        try:
+            fig = self._history.plot(known)
+        finally:  # the stop button may land here, and a notebook shows any figure left open
+            for ours in set(plt.get_fignums()) - set(others):
+                plt.close(ours)
         fig.savefig(picture, format="png", dpi=160)
         image = self._ipython.display.Image(picture.getvalue(), retina=True)
         if self._handle is None:
