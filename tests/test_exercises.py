@@ -63,6 +63,7 @@ def test_the_checks_tell_right_from_wrong(page, tmp_path):
     for i, name, solution in found:
         tried = list(cases(cells[i - 1].source, solution, wrong[name]))
         cells[i].source = JUDGE.format(cases=tried, check=cells[i].source)
+    notebook.cells = [cell for cell in cells if not re.search(r"^#\| slow", cell.source, re.M)]
     nbformat.write(notebook, tmp_path / page.name)
     offline = refresh.may_start_ray(page, slow=False)
     if offline and not refresh.can_go_offline():
