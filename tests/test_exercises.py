@@ -61,6 +61,7 @@ def test_the_checks_tell_right_from_wrong(page, tmp_path):
     )
     assert set(wrong) == {name for _, name, _ in found}
     for i, name, solution in found:
+        assert cells[i].metadata["jupyter"]["source_hidden"], "collapse the check in JupyterLab"
         tried = list(cases(cells[i - 1].source, solution, wrong[name]))
         cells[i].source = JUDGE.format(cases=tried, check=cells[i].source)
     notebook.cells = [cell for cell in cells if not re.search(r"^#\| slow", cell.source, re.M)]

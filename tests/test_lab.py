@@ -96,7 +96,10 @@ class Reader:
 
     def start(self, words, source=None):
         cell = self.find(words)
-        cell.locator(".cm-content").click()
+        if (collapsed := cell.locator(".jp-InputPlaceholder")).count():  # a click opens it
+            collapsed.locator(".jp-Placeholder-prompt").click()
+        else:
+            cell.locator(".cm-content").click()
         if source:
             self.tab.keyboard.press("ControlOrMeta+a")
             self.tab.keyboard.insert_text(source)
@@ -165,16 +168,17 @@ def test_a_reader_works_through_the_quick_start(tab, tmp_path):
     _, name, solution = next(exercises(reader.cells))
     reader.run("import check")
     reader.run(f"def {name}(")
-    expect(reader.run(f"@check({name})")).to_contain_text("Not started.")
+    expect(reader.find(f"@check({name})").locator(".jp-InputPlaceholder")).to_be_visible()
+    expect(reader.start(f"@check({name})")).to_contain_text("Not started.")
     reader.run(f"def {name}(", f"def {name}(obs): return 0")
-    expect(reader.run(f"@check({name})")).to_contain_text("Not yet.")
+    expect(reader.start(f"@check({name})")).to_contain_text("Not yet.")
     folded = reader.find("<details>")
     expect(folded.locator("details pre")).to_be_hidden()
     reader.shoot("folded")
     folded.locator("summary").click()
     expect(folded.locator("details pre")).to_be_visible()
     reader.run(f"def {name}(", solution)
-    expect(reader.run(f"@check({name})")).to_contain_text("Right.")
+    expect(reader.start(f"@check({name})")).to_contain_text("Right.")
     reader.shoot("solved")
 
     reader.find("Next: ").get_by_role("link").click()
