@@ -37,18 +37,19 @@ def _summary(points: list[Point], target: float, greedy: float) -> dict[str, Any
 
 
 def ours(name: str, seed: int, **changes: Any) -> dict[str, Any]:
-    """The run that `minirl train ENV --config PRESET --seed SEED` makes."""
+    """The run of `minirl train ENV --config PRESET --seed SEED`, cut at the target on POPGym."""
     env, preset, target = TASKS[name]
     settings = tomllib.loads((PRESETS / f"{preset}.toml").read_text()) | changes
-    steps, stop = settings.pop("total_timesteps"), settings.pop("stop_reward", None)
+    steps = settings.pop("total_timesteps")
     points, start = list[Point](), time.perf_counter()
 
-    def watch(agent: Any) -> None:
+    def watch(agent: Any) -> bool:
         if returns := agent.history.episode_returns[-100:]:
             points.append((agent.num_timesteps, time.perf_counter() - start, fmean(returns)))
+        return not (preset == "memory" and points and points[-1][2] >= target)
 
     with minirl.PPO(env, seed=seed, **settings) as agent:
-        agent.learn(steps, watch, progress_bar=False, stop_reward=stop)
+        agent.learn(steps, watch, progress_bar=False)
         return _summary(points, target, minirl.evaluate(agent, episodes=32, seed=1000 + seed).mean)
 
 
