@@ -1,25 +1,65 @@
-// Ranks the sections in search-index.js. Words that stand in the query's order count most, so a
-// pasted error finds its page even when its numbers and names differ.
+// Ranks the sections in search-index.js, for two kinds of query. A pasted error is found by words
+// that stand in its order, even when its numbers and names differ. A symptom in the reader's own
+// words is found by its rarer words, in any order.
 "use strict";
 
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-const spaced = (text) => ` ${wordsOf(text).join(" ")}`;
-const share = (parts, text) => parts.filter((p) => text.includes(` ${p}`)).length / parts.length;
+const FILLER = new Set(wordsOf("a an and are but do does for i in is it its my of on the to why"));
 
-function score(section, words) {
+// One form for "normalizer" and "normalisers", and for "doesn't" and "does not".
+const stem = (word) => word.replace(/iz/g, "is").replace(/(?<=\p{L}{4})(ing|ed|es|e|s)$/u, "");
+const stemsOf = (text) => wordsOf(text.replace(/n['’]t\b/gi, " not")).map(stem);
+const spaced = (text) => ` ${stemsOf(text).join(" ")}`;
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
+const PREPARED = SECTIONS.map((section) => {
   const head = spaced(`${section.title} ${section.heading}`);
-  const text = head + spaced(section.text);
-  const pairs = words.slice(1).map((word, i) => `${words[i]} ${word}`);
-  const found = share(words, text);
-  const inOrder = pairs.length ? share(pairs, text) : 0;
-  if (found < 1 && (words.length < 4 || inOrder < 0.3)) return 0;
-  const repeats = text.split(` ${words.join(" ")}`).length - 1;
-  const isPitfall = /^pitfalls\/(?!index)/.test(section.url);
-  const isSymptom = isPitfall && /symptom/i.test(section.heading);
-  return (
-    found + 6 * inOrder + 2 * share(words, head) + Math.min(repeats, 5) / 10 +
-    (isPitfall ? 0.5 : 0) + (isSymptom ? 1 : 0)
-  );
+  return { ...section, head, body: head + spaced(section.text) };
+});
+
+// A traceback ends with its message, and a message begins with what matters: tensors and advice follow.
+function gist(query) {
+  const message = query.match(/^.*\b(\w+(?:Error|Exception|Warning): .*)/s)?.[1];
+  if (!message) return wordsOf(query).slice(-60);
+  return wordsOf(message).filter((word) => !/^\d/.test(word)).slice(0, 30);
+}
+
+// The field guide and the guides explain. The reference pages only hold the code that raised.
+function standing({ url, heading }) {
+  if (url.startsWith("reference/")) return -2;
+  if (url.startsWith("guides/")) return 0.75;
+  if (!url.startsWith("pitfalls/")) return 0;
+  if (!/symptom/i.test(heading)) return 0.5;
+  return url.startsWith("pitfalls/index") ? 1.8 : 2; // The cause itself, before a list of causes.
+}
+
+function rank(query) {
+  const stems = stemsOf(gist(query.replace(/n['’]t\b/gi, " not")).join(" "));
+  const holding = (part) => PREPARED.filter(({ body }) => body.includes(` ${part}`)).length;
+  const weigh = (parts) =>
+    [...new Set(parts)].map((part) => [` ${part}`, Math.log(PREPARED.length / (holding(part) + 3) + 1)]);
+  const share = (weighed, text) =>
+    sum(weighed.map(([part, weight]) => weight * text.includes(part))) / sum(weighed.map(([, w]) => w)) || 0;
+  const telling = stems.filter((word) => !FILLER.has(word));
+  const words = weigh(telling.length ? telling : stems);
+  const pairs = weigh(stems.slice(1).map((word, i) => `${stems[i]} ${word}`));
+  const named = query.match(/\b(?:pitfalls|guides)\/[\w-]+/)?.[0]; // as minirl's own messages end
+
+  function score(section) {
+    const { url, head, body } = section;
+    const [found, inOrder] = [share(words, body), share(pairs, body)];
+    const isNamed = url.startsWith(`${named}.html`);
+    if (!isNamed && found < 0.5 && inOrder < 0.2) return -Infinity;
+    const repeats = body.split(` ${stems.join(" ")}`).length - 1;
+    const bulk = Math.log(Math.max(1, body.length / 3000)); // A long section holds words by chance.
+    return (
+      100 * isNamed + 4 * found + 6 * inOrder + 2 * share(words, head) + Math.min(repeats, 5) / 10 +
+      standing(section) - 2 * bulk
+    );
+  }
+  return PREPARED.map((section) => ({ ...section, score: score(section) }))
+    .filter((section) => section.score > -Infinity)
+    .sort((a, b) => b.score - a.score);
 }
 
 function element(tag, ...children) {
@@ -44,13 +84,9 @@ function excerpt(text, words) {
 }
 
 function show(query) {
-  const words = wordsOf(query).slice(-60); // A traceback ends with its message.
-  const ranked = (words.length ? SECTIONS : [])
-    .map((section) => ({ ...section, score: score(section, words) }))
-    .filter((section) => section.score > 0)
-    .sort((a, b) => b.score - a.score);
+  const words = gist(query);
   const best = new Map();
-  for (const section of ranked) {
+  for (const section of rank(query)) {
     const page = section.url.split("#")[0];
     if (!best.has(page)) best.set(page, section);
   }
