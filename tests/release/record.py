@@ -1,4 +1,4 @@
-"""Writes the checkpoints and the run folder that later commits must open.
+"""Writes the checkpoints, the run folder and the folder of seeds that later commits must open.
 
 At a release, `python tests/release/record.py tests/release/COMMIT`. Never write a folder twice.
 """
@@ -67,9 +67,24 @@ AGENTS = {
         {"env": Nested},
     ),
     "ppo-own-model": ("PPO", "CartPole-v1", {"n_envs": 2, "model": Tiny}, {"model": Tiny}),
+    "ppo-attention": (
+        "PPO",
+        "CartPole-v1",
+        SMALL | {"memory": "attention", "memory_size": 4, "memory_window": 3, "adaptive_lr": 0.01},
+        {},
+    ),
+    "a2c-edited": ("A2C", "CartPole-v1", SMALL, {}),
 }
 TRAIN = "CartPole-v1 --seed 0 --n-envs 2 --n-steps 32 --net-arch 8 --memory lstm --memory-size 4"
 TRAIN += " --total-timesteps 256 --eval-every 128 --eval-episodes 2"
+
+
+def edit(agent):
+    """Freeze one tensor, and give another a group and a rate of its own."""
+    frozen, slow, *rest = agent.parameters
+    frozen.requires_grad_(False)
+    agent.optim.param_groups[0]["params"] = [frozen, *rest]
+    agent.optim.add_param_group({"params": [slow], "lr_scale": 0.5})
 
 
 def behaviour(agent):
@@ -90,18 +105,26 @@ def behaviour(agent):
         "loss": agent.history["loss"],
         "episode_returns": agent.history.episode_returns,
         "counts": [agent.num_timesteps, getattr(agent, "kl_scale", 0), *agent.return_moments],
+        "trainable": [int(p.requires_grad) for p in agent.parameters],
+        "lr_scales": [group.get("lr_scale", 1) for group in agent.optim.param_groups],
+        "rate_scale": agent.state_dict()["rate_scale"],
     }
 
 
 if __name__ == "__main__":
     folder, expected = Path(sys.argv[1]), {}
     for name, (algorithm, env, settings, _) in AGENTS.items():
-        agent = getattr(minirl, algorithm)(env, **settings).learn(64, progress_bar=False)
-        agent.save(folder / f"{name}.pt")
+        agent = getattr(minirl, algorithm)(env, **settings)
+        if name.endswith("edited"):
+            edit(agent)
+        agent.learn(64, progress_bar=False).save(folder / f"{name}.pt")
         expected[name] = behaviour(agent)
-    command = [sys.executable, "-m", "minirl", "train", *TRAIN.split(), "--out", "run"]
-    subprocess.run(command, cwd=folder, check=True)
-    (folder / "run/.lock").unlink()
-    expected["run/agent"] = behaviour(minirl.load(folder / "run/agent.pt"))
+    for flags in "--out run", "--out seeds --seeds 2":
+        command = [sys.executable, "-m", "minirl", "train", *TRAIN.split(), *flags.split()]
+        subprocess.run(command, cwd=folder, check=True)
+    for lock in folder.rglob(".lock"):
+        lock.unlink()
+    for path in sorted(folder.glob("*/**/*.pt")):
+        expected[path.relative_to(folder).as_posix()[:-3]] = behaviour(minirl.load(path))
     lines = [f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in expected.items()]
     (folder / "expected.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
