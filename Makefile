@@ -39,7 +39,7 @@ test-slow: $(TOOLS) ## Run the tests that train for long
 
 # Only the files with such tests are collected, so that the others' imports need not be there.
 test-gpu: $(TOOLS) ## Run all that needs a GPU (DEVICE=cuda:1 picks one, DEVICE=sim:1 simulates one)
-	"$(BIN)/python" -m pytest -m gpu --device "$(DEVICE)" $$(grep -l mark.gpu tests/test_*.py) $(ARGS)
+	"$(BIN)/python" -m pytest -m gpu --device "$(DEVICE)" $$(grep -l mark.gpu tests/*/test_*.py) $(ARGS)
 
 # Ray is left out: its floor is the version that `make test` runs.
 test-floors: ## Try the oldest versions that settings.ini allows, in an environment of their own
@@ -47,7 +47,7 @@ test-floors: ## Try the oldest versions that settings.ini allows, in an environm
 	"$(FLOORS)/bin/python" -m pip install --quiet --no-compile pytest \
 		$$(sed -n 's/^ *\([a-z0-9-]*\)>=/\1==/p' settings.ini)
 	"$(FLOORS)/bin/python" -m pytest -o markers=xdist_group -o addopts= \
-		tests/floors.py $(ARGS)
+		tests/project/floors.py $(ARGS)
 
 # pyproject.toml keeps ruff away from the generated package; --isolated lets it in.
 lint: $(TOOLS) ## Run ruff and mypy

@@ -17,7 +17,7 @@ from .pg import PG
 class A2C(PG):
     """Advantage actor-critic: the policy gradient on short rollouts, finished by a critic."""
 
-    use_critic: bool = True
+    use_critic: bool = True  # Whether the model gives values.
     gae_lambda: float = 0.95
     learning_rate: Schedule = 1e-3
     default_steps: ClassVar[int] = 8

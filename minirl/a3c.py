@@ -7,27 +7,31 @@ __all__ = ['A3C']
 
 # %% ../nbs/course/16_a3c.ipynb #7b48e64d
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from torch import Tensor
 
+from ._agent.history import add_metrics
+from ._agent.optimizer import named_weights
 from .a2c import A2C
 from .agent import Metrics, approx_kl, summarize
 from .normalization import merge, moments, reward_scale
-from .scale._ray.fragments import Fragment
-from .scale._ray.worker import Worker
-from .scale._ray.workers import Workers
+from .rollout import Rollout
 from .sequences import Dataset
+from .stepping import Episode
+
+if TYPE_CHECKING:
+    from minirl.scale._workers import Worker, Workers
 
 # %% ../nbs/course/16_a3c.ipynb #85b460af
 class _Push(NamedTuple):
-    fragment: Fragment
+    fragment: tuple[Rollout, list[Episode]]
     gradients: dict[str, Tensor | None]
     buffers: list[Tensor]
     metrics: Metrics
 
 
-def _push(worker: Worker) -> _Push:
+def _push(worker: "Worker") -> _Push:
     agent, (rollout, episodes) = worker.agent, worker.collect()
     seen = agent.return_moments
     if agent.normalize_reward:
@@ -35,7 +39,7 @@ def _push(worker: Worker) -> _Push:
     (batch,) = agent.prepare(rollout, reward_scale(seen)).epoch()
     with agent.policy.mode(learning=True):
         metrics = agent.backward(batch, first=True)
-    gradients = {name: p.grad for name, p in agent._named().items()}
+    gradients = {name: p.grad for name, p in named_weights(agent.policy).items()}
     return _Push((rollout, episodes), gradients, list(agent.policy.model.buffers()), metrics)
 
 # %% ../nbs/course/16_a3c.ipynb #7217431b
@@ -66,21 +70,21 @@ class A3C(A2C):
         try:
             with self.random.active():
                 self.source = self.source or self.open_source()
-                assert isinstance(self.source, Workers)
-                self._sent_at |= dict.fromkeys(self.source.send(_push), self._applied)
-                i, push = self.source.receive()
+                workers = cast("Workers", self.source)
+                self._sent_at |= dict.fromkeys(workers.send(_push), self._applied)
+                i, push = workers.receive()
         except BaseException:
             self.close()
             raise
-        push.metrics["staleness"] = self._applied - self._sent_at[i]
-        self._arrived = push
+        metrics = add_metrics(push.metrics, staleness=self._applied - self._sent_at[i])
+        self._arrived = push._replace(metrics=metrics)
         self.update(*push.fragment)
 
     def optimize(self, data: Dataset) -> Metrics:
         push, self._arrived = self._arrived, None
         if push is None:
-            return super().optimize(data) | {"staleness": 0.0}
-        for name, p in self._named().items():
+            return add_metrics(super().optimize(data), staleness=0.0)
+        for name, p in named_weights(self.policy).items():
             grad = push.gradients[name]
             p.grad = grad.to(p.device) if grad is not None and p.requires_grad else None
         self.optim.step()
@@ -89,4 +93,4 @@ class A3C(A2C):
             ours.detach().copy_(theirs.detach())
         (batch,) = data.epoch()
         kl = approx_kl(self._policy_now(batch).log_prob(batch.samples) - batch.log_probs).item()
-        return summarize([push.metrics | {"approx_kl": kl}])
+        return summarize([add_metrics(push.metrics, approx_kl=kl)])

@@ -12,7 +12,10 @@ from .devices import Array
 from .errors import see
 
 # %% ../nbs/course/10_advantages.ipynb #efeca645
-def discounted_sum(x: Array, decay: Array) -> Array:
+def discounted_sum(
+    x: Array,  # The terms to sum, `[T, ...]`.
+    decay: Array,  # How much of the next step's sum each step takes. Zero cuts the sum there.
+) -> Array:  # `y`, shaped like `x`, in float64.
     """Solve `y[t] = x[t] + decay[t] * y[t + 1]` along the first axis."""
     y = x.astype(np.float64)
     for t in reversed(range(len(y) - 1)):
@@ -21,22 +24,22 @@ def discounted_sum(x: Array, decay: Array) -> Array:
 
 # %% ../nbs/course/10_advantages.ipynb #bf9f159f
 def check_same_shape(**arrays: Array) -> None:
-    """Raise unless all `arrays` have exactly one shape, where NumPy would broadcast in silence."""
+    """Raise unless all have exactly one shape. `arrays` are named as an error will call them."""
     shapes = {name: np.shape(array) for name, array in arrays.items()}
     if len(set(shapes.values())) > 1:
         raise ValueError(f"expected arrays of one shape, got {shapes}. {see('ragged-rollout')}")
 
 # %% ../nbs/course/10_advantages.ipynb #19b35373
 def gae(
-    rewards: Array,
-    values: Array,
-    next_values: Array,
-    terminated: Array,
-    truncated: Array,
-    gamma: float,
-    gae_lambda: float,
-    real: Array | None = None,
-) -> Array:
+    rewards: Array,  # Each step's reward, `[T, ...]`. Every other array has this shape.
+    values: Array,  # The critic's value of the observation at each step.
+    next_values: Array,  # The value of the observation that each step led to, before any reset.
+    terminated: Array,  # True where the episode is over, and nothing follows.
+    truncated: Array,  # True where the episode was stopped from outside, and would have gone on.
+    gamma: float,  # The discount for each step of delay.
+    gae_lambda: float,  # From 0, which trusts the critic, to 1, which trusts the rewards.
+    real: Array | None = None,  # False on filler steps. None: there are none.
+) -> Array:  # The advantages, shaped like `rewards`. Add `values` to get the critic's targets.
     """Generalised advantage estimates `[T, ...]`. Steps that are not `real` get zero."""
     real = np.ones(np.shape(rewards), dtype=bool) if real is None else real
     check_same_shape(
@@ -52,8 +55,8 @@ def gae(
     return discounted_sum(np.where(real, delta, 0), decay * real)
 
 # %% ../nbs/course/10_advantages.ipynb #9d9f9552
-def explained_variance(values: Array, returns: Array) -> float:
-    """The share of the variance in `returns` that `values` explain, or -1 if they do not vary."""
+def explained_variance(values: Array, returns: Array) -> float:  # 1 if perfect, 0 if constant.
+    """The share of variance that values explain, or -1 if none. `returns` are their targets."""
     check_same_shape(values=values, returns=returns)
     variance = returns.var()
     if variance <= 1e-12 * np.square(returns).mean():

@@ -19,7 +19,13 @@ class Attention(nn.Module):
 
     age_gain = 10.0
 
-    def __init__(self, n_in: int, size: int = 64, window: int = 64, heads: int = 4) -> None:
+    def __init__(
+        self,
+        n_in: int,  # How many features come in.
+        size: int = 64,  # The width of the output, which the heads divide among them.
+        window: int = 64,  # How many earlier steps each step sees.
+        heads: int = 4,  # How many places it can look at once.
+    ) -> None:
         super().__init__()
         if size % heads:
             raise ValueError(f"memory_size must be a multiple of the {heads} heads, got {size}")
@@ -30,14 +36,19 @@ class Attention(nn.Module):
         slopes = 8.0 ** -torch.arange(heads)[:, None]  # from a short memory to a long one
         self.age_bias = nn.Parameter(-slopes * torch.arange(window + 1) / self.age_gain)
 
-    def initial_state(self, batch_size: int) -> State:
+    def initial_state(self, batch_size: int) -> State:  # An empty window, and a count of 0.
+        """The state at the start of an episode. `batch_size` counts envs or sequences."""
         window = self.age_bias.new_zeros(batch_size, self.window, self.n_in)
         return window, window.new_zeros(batch_size, dtype=torch.int64)
 
     def _by_head(self, x: Tensor) -> Tensor:
         return torch.unflatten(x, 2, (self.heads, -1)).transpose(1, 2)  # [B, heads, steps, d]
 
-    def weights(self, inputs: Tensor, seen: Tensor) -> Tensor:
+    def weights(
+        self,
+        inputs: Tensor,  # The window and then the new steps, `[B, window + T, n_in]`.
+        seen: Tensor,  # `[B]`, how many of the window's places hold a step of this episode.
+    ) -> Tensor:  # `[B, heads, T, window + T]`: for each step, shares that add up to 1.
         """How much each new step takes from each of the `inputs`."""
         W, place = self.window, torch.arange(inputs.shape[1], device=inputs.device)
         age = place[W:, None] - place  # [T, W + T]
@@ -47,7 +58,8 @@ class Attention(nn.Module):
         scores = q @ k.transpose(2, 3) / math.sqrt(k.shape[3]) + by_age  # [B, heads, T, W + T]
         return torch.where(visible, scores, -math.inf).softmax(-1)
 
-    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T, B, size]`, a state.
+        """Run over sequences. `x` is `[T, B, n_in]`. `state` is from before the first step."""
         window, seen = state
         inputs = torch.cat([window, x.transpose(0, 1)], 1)  # [B, W + T, n_in]
         found = self.weights(inputs, seen) @ self._by_head(self.value(inputs))

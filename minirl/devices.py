@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 # %% ../nbs/course/01_devices.ipynb #bab66322
-def resolve_device(device: str | torch.device = "cpu") -> torch.device:
-    """The device that a name stands for. `"auto"` takes an accelerator if there is one."""
+def resolve_device(device: str | torch.device = "cpu") -> torch.device:  # It must be present.
+    """The device of a name. `device` is "cpu", "cuda", "cuda:N", "mps", or "auto" for the best."""
     if device == "auto":
         device = next((k for k in ("cuda", "mps") if getattr(torch, k).is_available()), "cpu")
     try:
@@ -38,23 +38,26 @@ def resolve_device(device: str | torch.device = "cpu") -> torch.device:
     return torch.empty(0, device=found).device  # "cuda" becomes "cuda:0", as tensors spell it
 
 # %% ../nbs/course/01_devices.ipynb #af1b2ba2
-Array = NDArray[Any]
+Array = NDArray[Any]  # A NumPy array of any dtype.
 
 
-def to_tensor(array: Array, device: torch.device) -> Tensor:
+def to_tensor(
+    array: Array,  # The numbers to copy.
+    device: torch.device,  # Where the tensor goes.
+) -> Tensor:  # A tensor that shares no memory with the array.
     """A copy of `array` on `device`: floats as float32, integers as int64, uint8 and bool as is."""
     kind = array.dtype.kind
     dtype = np.float32 if kind == "f" else array.dtype if array.itemsize == 1 else np.int64
     return torch.from_numpy(np.array(array, dtype=dtype, order="C")).to(device)
 
 # %% ../nbs/course/01_devices.ipynb #b091188c
-def to_numpy(tensor: Tensor) -> Array:
-    """The values of a tensor on any device, with or without a gradient."""
+def to_numpy(tensor: Tensor) -> Array:  # An array, which shares a CPU tensor's memory.
+    """A tensor's values in NumPy. `tensor` may be on any device, and may have a gradient."""
     return tensor.numpy(force=True)  # detach, then move to the CPU
 
 # %% ../nbs/course/01_devices.ipynb #387bcbac
-def to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:
-    """Tensors of one number each as Python floats, in one read from their device."""
+def to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:  # The same names, with floats.
+    """Python floats, in one read from the device. `numbers` are tensors of one number each."""
     home = next((x.device for x in numbers.values() if not x.is_cpu), "cpu")
     together = torch.stack([(x.reshape(()) if x.ndim else x).to(home) for x in numbers.values()])
     return dict(zip(numbers, together.tolist()))
@@ -63,7 +66,11 @@ def to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:
 class RandomStream:
     """A private state for torch's random numbers, swapped in by `with stream.active():`."""
 
-    def __init__(self, seed: int, device: torch.device | None = None) -> None:
+    def __init__(
+        self,
+        seed: int,  # Decides the stream's numbers.
+        device: torch.device | None = None,  # An accelerator whose generator is swapped too.
+    ) -> None:
         self.devices = [torch.device("cpu")]
         if device is not None and device.type in ("cuda", "mps"):
             self.devices.append(device)  # dropout draws its noise there
@@ -80,7 +87,7 @@ class RandomStream:
             torch.get_device_module(device).set_rng_state(state, device)
 
     @contextmanager
-    def active(self) -> Iterator[None]:
+    def active(self) -> Iterator[None]:  # A context manager. Blocks may be nested.
         """Draw from this stream, and give the caller's state back afterwards."""
         if self._inside:
             yield
@@ -94,15 +101,15 @@ class RandomStream:
             self.states, self._inside = self._read(), False
             self._write(callers)
 
-    def state_dict(self) -> dict[str, Tensor]:
+    def state_dict(self) -> dict[str, Tensor]:  # Copies of the generators' states.
         """The stream's state for each kind of device."""
         return {device.type: state.clone() for device, state in zip(self.devices, self.states)}
 
     def load_state_dict(self, saved: dict[str, Tensor]) -> None:
-        """Go on from a `state_dict`, which may be from another device."""
+        """Go on from another stream. `saved` is its `state_dict`, perhaps from another device."""
         self.states = [saved.get(d.type, state) for d, state in zip(self.devices, self.states)]
 
 # %% ../nbs/course/01_devices.ipynb #31b8060c
-def draw_seed() -> int:
+def draw_seed() -> int:  # A whole number from 0 to just under 2**31.
     """A seed for an env or another stream, drawn from the stream that is active."""
     return int(torch.randint(2**31 - 2**20, (), device="cpu"))

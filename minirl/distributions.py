@@ -26,24 +26,24 @@ class Distribution(ABC):
     """A distribution for each step. `log_prob`, `entropy` and `kl` give one number a step."""
 
     @abstractmethod
-    def sample(self) -> Tree:
+    def sample(self) -> Tree:  # One sample for each step.
         """A random draw, without a gradient."""
 
     @abstractmethod
-    def mode(self) -> Tree:
+    def mode(self) -> Tree:  # The most likely choice, or the mean, for each step.
         """The greedy choice, in the same form as a sample."""
 
     @abstractmethod
-    def log_prob(self, sample: Tree) -> Tensor:
-        """The log-probability (or log-density) of `sample`."""
+    def log_prob(self, sample: Tree) -> Tensor:  # One number a step, summed over the parts.
+        """The log-probability, or log-density. `sample` has the shape that `sample()` gives."""
 
     @abstractmethod
-    def entropy(self) -> Tensor:
+    def entropy(self) -> Tensor:  # One number for each step, in nats.
         """The expected value of `-log_prob`."""
 
     @abstractmethod
-    def kl(self, other: Self) -> Tensor:
-        """KL(self || other)."""
+    def kl(self, other: Self) -> Tensor:  # One number for each step, in nats.
+        """KL(self || other). `other` is a distribution of the same kind and shape."""
 
 # %% ../nbs/course/03_distributions.ipynb #2d8d16e8
 def _check_sample(sample: Tensor, shape: torch.Size) -> None:
@@ -59,17 +59,19 @@ def _uniform_like(x: Tensor) -> Tensor:
 
 # %% ../nbs/course/03_distributions.ipynb #70883224
 class Categorical(Distribution):
-    """One of `n` options, from logits `[..., n]`. A sample is an index `[...]`."""
+    """One of `n` options, sampled as an index. `logits` `[..., n]` are unnormalised log-probs."""
 
     def __init__(self, logits: Tensor) -> None:
         self.logits = logits
 
     @cached_property
     def log_probs(self) -> Tensor:
+        """Each option's log-probability, `[..., n]`."""
         return self.logits.log_softmax(-1).clamp(min=-1e30)  # so that 0 * log(0) is 0, not NaN
 
     @property
     def probs(self) -> Tensor:
+        """Each option's probability, `[..., n]`."""
         return self.log_probs.exp()
 
     def sample(self) -> Tensor:
@@ -90,19 +92,26 @@ class Categorical(Distribution):
         return (self.probs * (self.log_probs - other.log_probs)).sum(-1)
 
 # %% ../nbs/course/03_distributions.ipynb #069eeb2f
-def mask_logits(params: Tensor, allowed: Tensor) -> Tensor:
+def mask_logits(
+    params: Tensor,  # Logits, or means and then log stds: `[..., n_params]`.
+    allowed: Tensor,  # Booleans of the same shape.
+) -> Tensor:  # The parameters, with -1e9 where an option is not allowed.
     """Give probability zero to each option that is not `allowed`, and let no gradient reach it."""
     return torch.where(allowed, params.clamp(min=-0.999e9), -1e9)
 
 # %% ../nbs/course/03_distributions.ipynb #627e3f97
-LOG_STD_BOUNDS = (-10.0, 10.0)
+LOG_STD_BOUNDS = (-10.0, 10.0)  # The range to which a `Gaussian` clamps its log stds.
 _LOG_ROOT_2PI = 0.5 * math.log(2 * math.pi)
 
 
 class Gaussian(Distribution):
     """`n` independent normal numbers, from a mean and a log standard deviation `[..., n]`."""
 
-    def __init__(self, mean: Tensor, log_std: Tensor) -> None:
+    def __init__(
+        self,
+        mean: Tensor,  # Each number's mean, before any tanh.
+        log_std: Tensor,  # The log of each number's standard deviation, before any tanh.
+    ) -> None:
         self.mean, self.log_std = mean, log_std.clamp(*LOG_STD_BOUNDS)
         self.std = self.log_std.exp()
 
@@ -126,8 +135,8 @@ class Gaussian(Distribution):
         return (other.log_std - self.log_std + 0.5 * spread - 0.5).sum(-1)
 
 # %% ../nbs/course/03_distributions.ipynb #2663d6ef
-def log_tanh_slope(u: Tensor) -> Tensor:
-    """log(1 - tanh(u)^2), in a form that stays exact where tanh(u) rounds to 1."""
+def log_tanh_slope(u: Tensor) -> Tensor:  # A tensor shaped like `u`.
+    """log(1 - tanh(u)^2), exact even where tanh rounds to 1. `u` is from before the tanh."""
     return 2 * (math.log(2) - u - F.softplus(-2 * u))
 
 # %% ../nbs/course/03_distributions.ipynb #a8b3ab5f
@@ -148,13 +157,14 @@ class SquashedGaussian(Gaussian):
 
 # %% ../nbs/course/03_distributions.ipynb #f0f1f793
 class Bernoulli(Distribution):
-    """`n` independent bits, from logits `[..., n]`."""
+    """`n` independent bits. `logits` `[..., n]` are the log-odds of each bit being 1."""
 
     def __init__(self, logits: Tensor) -> None:
         self.logits = logits
 
     @property
     def probs(self) -> Tensor:
+        """The probability that each bit is 1, `[..., n]`."""
         return self.logits.sigmoid()
 
     def _expected_log_prob(self, p: Tensor) -> Tensor:
@@ -182,7 +192,7 @@ def _total(terms: Tree) -> Tensor:
 
 
 class Composite(Distribution):
-    """Independent `parts`: a tree of distributions. A sample is a tree of the same form."""
+    """Independent distributions, sampled as a tree. `parts` is a dict or tuple of them."""
 
     def __init__(self, parts: Tree) -> None:
         self.parts = parts
@@ -206,11 +216,16 @@ class Composite(Distribution):
 class MultiCategorical(Composite):
     """`k` independent choices, from their logits side by side. A sample is `[..., k]`."""
 
-    def __init__(self, logits: Tensor, sizes: list[int]) -> None:
+    def __init__(
+        self,
+        logits: Tensor,  # Unnormalised log-probabilities.
+        sizes: list[int],  # How many options each choice has.
+    ) -> None:
         super().__init__(tuple(map(Categorical, torch.split(logits, sizes, -1))))
 
     @property
     def probs(self) -> Tensor:
+        """Each option's probability, side by side as the logits were."""
         return torch.cat([part.probs for part in self.parts], -1)
 
     def sample(self) -> Tensor:
@@ -223,7 +238,11 @@ class MultiCategorical(Composite):
         return super().log_prob(sample.unbind(-1))
 
 # %% ../nbs/course/03_distributions.ipynb #851bd1b1
-def make_distribution(actions: Tree, params: Tensor, squash: bool = False) -> Distribution:
+def make_distribution(
+    actions: Tree,  # The `layout` of the action space.
+    params: Tensor,
+    squash: bool = False,  # Bound Box actions by tanh instead of clipping.
+) -> Distribution:  # The kind that suits the space: a `Composite` for a Dict or Tuple.
     """The distribution that `params [..., n_params]` describe. `actions` is a space's `layout`."""
     if isinstance(actions, spaces.Discrete):
         return Categorical(params)

@@ -5,9 +5,12 @@
 # %% auto #0
 __all__ = ['see', 'EnvError', 'NonFiniteError', 'ReplayWarning']
 
+# %% ../nbs/reference/errors.ipynb #f04533a4
+from importlib.util import find_spec
+
 # %% ../nbs/reference/errors.ipynb #b4a27b83
-def see(pitfall: str) -> str:
-    """The closing words of a message that has a page in the field guide."""
+def see(pitfall: str) -> str:  # The words, in brackets.
+    """The closing words of a message. `pitfall` is a field guide page, such as `"dropout"`."""
     return f"(field guide: pitfalls/{pitfall})"
 
 # %% ../nbs/reference/errors.ipynb #ec7bf9de
@@ -21,3 +24,12 @@ class NonFiniteError(ValueError):
 # %% ../nbs/reference/errors.ipynb #f8d67d65
 class ReplayWarning(UserWarning):
     """With unchanged weights, the model did not reproduce what it computed while acting."""
+
+# %% ../nbs/reference/errors.ipynb #a57e6953
+def require(extra: str, *packages: str) -> None:
+    """Raise unless the `packages` of one of minirl's extras are installed."""
+    if missing := [name for name in packages if find_spec(name) is None]:
+        raise ImportError(
+            f"this needs minirl's {extra!r} extra, and {missing[0]} is not installed. "
+            f"Run: pip install {' '.join(missing)}"
+        )

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from .models import State
 
 # %% ../nbs/course/05_memory.ipynb #b1aadade
-def swap_layout(state: Tensor) -> Tensor:
-    """`[B, layers, H]` to PyTorch's `[layers, B, H]`, or back."""
+def swap_layout(state: Tensor) -> Tensor:  # A contiguous tensor, with the first two axes exchanged.
+    """`[B, layers, H]` to PyTorch's `[layers, B, H]`, or back. `state` is one tensor."""
     return state.transpose(0, 1).contiguous()
 
 # %% ../nbs/course/05_memory.ipynb #27367798
@@ -34,16 +34,23 @@ def _initialise(rnn: nn.RNNBase) -> nn.RNNBase:
 class LSTM(nn.Module):
     """An LSTM from `[T, B, n_in]` to `[T, B, size]`. State: `(h, c)`, each `[B, layers, size]`."""
 
-    def __init__(self, n_in: int, size: int = 64, layers: int = 1) -> None:
+    def __init__(
+        self,
+        n_in: int,  # How many features come in.
+        size: int = 64,  # The width of the state and of the output.
+        layers: int = 1,  # How many recurrent layers are stacked.
+    ) -> None:
         super().__init__()
         self.size, self.layers = size, layers
         self.rnn = _initialise(nn.LSTM(int(n_in), size, layers))
 
-    def initial_state(self, batch_size: int) -> State:
+    def initial_state(self, batch_size: int) -> State:  # Zeros for `h` and `c`.
+        """The state at the start of an episode. `batch_size` counts envs or sequences."""
         zeros = self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size)
         return zeros, zeros.clone()
 
-    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T, B, size]`, a state.
+        """Run over sequences. `x` is `[T, B, n_in]`. `state` is from before the first step."""
         out, after = self.rnn(x, tuple(map(swap_layout, state)))
         return out, tuple(map(swap_layout, after))
 
@@ -56,12 +63,14 @@ class GRU(nn.Module):
         self.size, self.layers = size, layers
         self.rnn = _initialise(nn.GRU(int(n_in), size, layers))
 
-    def initial_state(self, batch_size: int) -> State:
+    def initial_state(self, batch_size: int) -> State:  # Zeros for `h`.
+        """The state at the start of an episode. `batch_size` counts envs or sequences."""
         return (self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size),)
 
-    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T, B, size]`, a state.
+        """Run over sequences. `x` is `[T, B, n_in]`. `state` is from before the first step."""
         out, h = self.rnn(x, swap_layout(state[0]))
         return out, (swap_layout(h),)
 
 # %% ../nbs/course/05_memory.ipynb #405c7d6c
-MEMORIES: dict[str, type[LSTM | GRU]] = {"lstm": LSTM, "gru": GRU}
+MEMORIES: dict[str, type[LSTM | GRU]] = {"lstm": LSTM, "gru": GRU}  # The core for each `memory`.

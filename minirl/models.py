@@ -14,15 +14,14 @@ import torch
 from gymnasium import Space, spaces
 from torch import Tensor, nn
 
-from ._parts.checks import check_extras
-from ._parts.encoders import Encoder, n_features
-from ._parts.privileged import without
+from ._networks import Encoder, n_features, without
+from .envs._checks import check_extras
 from .errors import see
 from .spaces import Tree, centre_and_radius, layout, n_params, tree_leaves, tree_map
 
 # %% ../nbs/course/04_models.ipynb #2c9e03fb
-State = tuple[Tensor, ...]
-Output = tuple[Tensor, Tensor | None, State]
+State = tuple[Tensor, ...]  # A model's memory: tensors `[B, ...]`, or `()` if it has none.
+Output = tuple[Tensor, Tensor | None, State]  # Params `[T, B, P]`, values `[T, B]`, state.
 
 
 def _shape(x: Any) -> Any:
@@ -32,8 +31,12 @@ def _shape(x: Any) -> Any:
 
 
 def check_output(
-    output: Any, steps: tuple[int, ...], width: int, state: State, critic: bool
-) -> Output:
+    output: Any,  # What the model returned.
+    steps: tuple[int, ...],  # The `(T, B)` of its observations.
+    width: int,  # The action space's `n_params`.
+    state: State,
+    critic: bool,  # Whether it must give values.
+) -> Output:  # The output in float32. A wrong shape is an error.
     """Hold a model's `output` to the contract, for `steps=(T, B)` and the `state` that it got."""
     if not isinstance(output, tuple) or len(output) not in (3, 4):
         raise ValueError(f"the model must return (params, value, state), got {_shape(output)}")
@@ -55,11 +58,12 @@ def check_output(
 class NormReLU(nn.Module):
     """Layer norm, with no weights of its own, and then a ReLU."""
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor) -> Tensor:  # The same shape.
+        """Normalise, and zero what is negative. `x` has its features along the last axis."""
         return torch.layer_norm(x, x.shape[-1:]).relu()
 
 
-ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
+ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {  # The layer for each `activation` setting.
     "norm_relu": NormReLU,
     "tanh": nn.Tanh,
     "relu": nn.ReLU,
@@ -70,7 +74,12 @@ ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
 }
 
 # %% ../nbs/course/04_models.ipynb #b2840f91
-def linear(n_in: int, n_out: int, gain: float, bias: float = 0.0) -> nn.Linear:
+def linear(
+    n_in: int,  # How many features come in.
+    n_out: int,  # How many features go out.
+    gain: float,  # The length of each orthogonal weight vector.
+    bias: float = 0.0,  # About how long the random bias vector is.
+) -> nn.Linear:  # The new layer.
     """A linear layer with orthogonal weights of length `gain`, and a bias about `bias` long."""
     layer = nn.Linear(n_in, n_out)
     nn.init.orthogonal_(layer.weight, gain)
@@ -84,9 +93,9 @@ class Tower(nn.Module):
     def __init__(
         self,
         n_in: int,
-        sizes: Sequence[int],
-        activation: str,
-        memory: Callable[[int], Any] | None = None,
+        sizes: Sequence[int],  # The widths of the dense layers.
+        activation: str,  # What follows each dense layer: a key of `ACTIVATIONS`.
+        memory: Callable[[int], Any] | None = None,  # Makes a core such as `LSTM`. None: none.
     ) -> None:
         super().__init__()
         self.memory = memory(n_in) if memory else None
@@ -95,10 +104,12 @@ class Tower(nn.Module):
         for a, b in zip(widths, widths[1:]):
             self.layers.extend([linear(a, b, math.sqrt(2), bias=1.0), ACTIVATIONS[activation]()])
 
-    def initial_state(self, batch_size: int) -> State:
+    def initial_state(self, batch_size: int) -> State:  # The state, or `()`.
+        """The memory at the start of an episode. `batch_size` counts envs or sequences."""
         return tuple(self.memory.initial_state(batch_size)) if self.memory else ()
 
-    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:
+    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T * B, n_out]`, a state
+        """Run the memory and the layers. `x` holds features, `[T, B, n_in]`."""
         if self.memory:
             x, state = self.memory(x, state)
         return self.layers(x.flatten(0, 1)), state
@@ -110,7 +121,13 @@ class GaussianHead(nn.Module):
     centre: Tensor
     radius: Tensor
 
-    def __init__(self, n_in: int, space: spaces.Box, log_std: float | None, squash: bool) -> None:
+    def __init__(
+        self,
+        n_in: int,
+        space: spaces.Box,  # A Box of actions.
+        log_std: float | None,  # The first log std. None: fitted to the bounds.
+        squash: bool,  # Bound Box actions by tanh instead of clipping.
+    ) -> None:
         super().__init__()
         centre, radius = (torch.tensor(x, dtype=torch.float32) for x in centre_and_radius(space))
         if squash:  # the scaling to the bounds comes after the tanh
@@ -122,7 +139,8 @@ class GaussianHead(nn.Module):
         fitted = radius.clamp(1e-4, 1e4).log() - 0.5
         self.log_std = nn.Parameter(fitted if log_std is None else fitted.fill_(log_std))
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor) -> Tensor:  # The means, then the log stds.
+        """Describe a Gaussian for each step. `x` has its features along the last axis."""
         mean = self.centre + self.radius * self.mean(x)
         return torch.cat([mean, self.log_std.expand_as(mean)], -1)
 
@@ -132,18 +150,18 @@ class ActorCritic(nn.Module):
 
     def __init__(
         self,
-        observation_space: Space[Any],
-        action_space: Space[Any],
+        observation_space: Space[Any],  # One env's observation space.
+        action_space: Space[Any],  # One env's action space.
         *,
-        encoder: Callable[[Any], nn.Module] | None = None,
-        memory: Callable[[int], nn.Module] | None = None,
-        net_arch: Sequence[int] = (64, 64),
+        encoder: Callable[[Any], nn.Module] | None = None,  # Makes your own encoder.
+        memory: Callable[[int], nn.Module] | None = None,  # Makes a core such as `LSTM`.
+        net_arch: Sequence[int] = (64, 64),  # The widths of each tower's dense layers.
         activation: str = "norm_relu",
-        share_layers: bool = False,
-        use_critic: bool = True,
-        log_std_init: float | None = None,
+        share_layers: bool = False,  # One tower serves both actor and critic.
+        use_critic: bool = True,  # Whether the model gives values.
+        log_std_init: float | None = None,  # The first log std. None: fitted to the bounds.
         squash: bool = False,
-        critic_keys: Sequence[str] = (),
+        critic_keys: Sequence[str] = (),  # Keys of the observation that only the critic sees.
     ) -> None:
         super().__init__()
         separate, self.critic_keys = use_critic and not share_layers, critic_keys
@@ -166,11 +184,13 @@ class ActorCritic(nn.Module):
         )
         self.value_head = linear(width, 1, 1.0) if use_critic else None
 
-    def initial_state(self, batch_size: int) -> State:
+    def initial_state(self, batch_size: int) -> State:  # The actor's, then the critic's.
+        """The memory at the start of an episode. `batch_size` counts envs or sequences."""
         critic = self.critic.initial_state(batch_size) if self.critic else ()
         return self.actor.initial_state(batch_size) + critic
 
-    def forward(self, obs: Tree, state: State) -> Output:
+    def forward(self, obs: Tree, state: State) -> Output:  # Parameters, values and the next state.
+        """Run over sequences. `obs` is encoded, `[T, B, ...]`, with no reset after step 0."""
         T, B = tree_leaves(obs)[0].shape[:2]
         obs = tree_map(lambda leaf: leaf.flatten(0, 1), obs)  # [T * B, ...]
         x = self.encoder(without(obs, self.critic_keys)).reshape(T, B, -1)

@@ -21,13 +21,13 @@ from .spaces import Tree, channel_axis, is_image, layout, tree_leaves, tree_map
 class Moments(NamedTuple):
     """The count, mean and variance of some samples, in float64."""
 
-    n: float = 0
-    mean: Any = 0.0
-    var: Any = 0.0
+    n: float = 0  # How many samples there were.
+    mean: Any = 0.0  # Their mean: a number, or an array shaped like one sample.
+    var: Any = 0.0  # Their variance, divided by `n` and not by `n - 1`.
 
 
-def moments(samples: Array) -> Moments:
-    """The moments of `samples` `[N, ...]` along the first axis."""
+def moments(samples: Array) -> Moments:  # The moments, with `n=0` if there are no samples.
+    """The moments along the first axis. `samples` `[N, ...]` has one in each row."""
     if not len(samples):
         return Moments()
     return Moments(
@@ -35,8 +35,8 @@ def moments(samples: Array) -> Moments:
     )
 
 
-def merge(parts: Iterable[Moments]) -> Moments:
-    """The moments that all the samples behind `parts` would have together."""
+def merge(parts: Iterable[Moments]) -> Moments:  # The moments of the whole.
+    """The moments of several groups together. `parts` are the moments of each group."""
     parts = [part for part in parts if part.n]
     n = sum(part.n for part in parts)
     mean = sum(part.n / n * part.mean for part in parts)
@@ -53,7 +53,7 @@ def _image_moments(space: spaces.Box, images: Array) -> Moments:
 
 # %% ../nbs/course/09_normalization.ipynb #ab65e0de
 class Standardize(nn.Module):
-    """`(x - mean) / std` for one Box, clipped to ±10."""
+    """`(x - mean) / std`, clipped to ±10. `space` is the Box whose observations it gets."""
 
     shift: Tensor
     scale: Tensor
@@ -64,15 +64,16 @@ class Standardize(nn.Module):
         self.register_buffer("shift", torch.zeros(()), persistent=False)
         self.register_buffer("scale", torch.ones(()), persistent=False)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor) -> Tensor:  # The same shape, from -10 to 10.
+        """Standardise by the present moments. `x` holds encoded observations."""
         return (x - self.shift).mul_(self.scale).clamp_(-10, 10)  # in place, since frames are large
 
-    def measure(self, obs: Array) -> Moments:
-        """The moments of observations `[N, ...]`, in the units in which `forward` will get them."""
+    def measure(self, obs: Array) -> Moments:  # For each number, or each channel of an image.
+        """Moments in the units that `forward` gets. `obs` `[N, ...]` is as the env gave it."""
         return _image_moments(self.space, obs) if self.by_channel else moments(obs)
 
     def set_moments(self, new: Moments) -> None:
-        """Standardise by these moments from now on."""
+        """Standardise by other moments from now on. `new` covers all observations so far."""
         self.moments, var = new, new.var if new.n else 1.0
         self.shift = self.shift.new_tensor(np.float32(new.mean))
         self.scale = self.scale.new_tensor(np.float32((var + 1e-12) ** -0.5))
@@ -88,7 +89,11 @@ class Standardize(nn.Module):
 class Normalizer(nn.Module):
     """A `Standardize` for each Box of an observation. Images are left alone unless `images`."""
 
-    def __init__(self, observation_space: Space[Any], images: bool = False) -> None:
+    def __init__(
+        self,
+        observation_space: Space[Any],  # One env's observation space.
+        images: bool = False,  # Standardise images too, channel by channel.
+    ) -> None:
         super().__init__()
         tree = layout(observation_space)
         if isinstance(tree, dict) and "action_mask" in tree:  # it must stay zeros and ones
@@ -100,12 +105,16 @@ class Normalizer(nn.Module):
             for leaf in tree_leaves(tree)
         )
 
-    def forward(self, obs: Tree) -> Tree:
+    def forward(self, obs: Tree) -> Tree:  # A tree of the same form.
+        """Standardise each Box, and change no statistic. `obs` is already encoded."""
         parts = iter(self.parts)
         return tree_map(lambda x: next(parts)(x), obs)
 
     def update(
-        self, obs: Tree, real: Array, pool: Callable[[Moments], Moments] = lambda own: own
+        self,
+        obs: Tree,  # Observations `[T, B, ...]`, as the env gave them.
+        real: Array,  # `[T, B]`, False on the filler steps in which an env only reset.
+        pool: Callable[[Moments], Moments] = lambda own: own,  # Adds other learners' moments.
     ) -> None:
         """Take in a rollout's `real` observations. `pool` adds in those of other learners."""
         for part, x in zip(self.parts, tree_leaves(obs), strict=True):
@@ -113,6 +122,6 @@ class Normalizer(nn.Module):
                 part.set_moments(merge([part.moments, pool(part.measure(x[real]))]))
 
 # %% ../nbs/course/09_normalization.ipynb #4759b80d
-def reward_scale(returns: Moments) -> float:
-    """What rewards are divided by: the root mean square of the discounted returns seen so far."""
+def reward_scale(returns: Moments) -> float:  # The scale, or 1 where it would be 0.
+    """What rewards are divided by: an RMS. `returns` has the moments of all `discounted` so far."""
     return float(np.sqrt(returns.var + returns.mean**2)) or 1.0

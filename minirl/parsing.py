@@ -15,18 +15,23 @@ from typing import Any
 import numpy as np
 
 # %% ../nbs/reference/parsing.ipynb #93d38668
-Parser = Callable[[Any], Any]
+Parser = Callable[[Any], Any]  # Checks a value: gives plain data, or raises `ValueError`.
 
 
-def parse(name: str, parser: Parser, value: Any) -> Any:
-    """`value` as plain data, or an error that names it."""
+def parse(name: str, parser: Parser, value: Any) -> Any:  # What the parser returned.
+    """Check a value. `name` is what an error calls it. `value` is what the user gave."""
     try:
         return parser(value)
     except ValueError as error:
         raise ValueError(f"{name} must be {error}, got {value!r}") from None
 
 # %% ../nbs/reference/parsing.ipynb #e0ef9581
-def number(low: float = -math.inf, high: float = math.inf, *, above: bool = False) -> Parser:
+def number(
+    low: float = -math.inf,  # The least that is allowed.
+    high: float = math.inf,  # The most that is allowed.
+    *,
+    above: bool = False,  # Refuse `low` itself.
+) -> Parser:  # A parser that gives a float.
     """A finite number from `low` to `high`; with `above`, `low` itself is out."""
     wanted = "a number"
     if high < math.inf:
@@ -44,7 +49,7 @@ def number(low: float = -math.inf, high: float = math.inf, *, above: bool = Fals
     return parse
 
 # %% ../nbs/reference/parsing.ipynb #dc08bddd
-def count(low: int = 1) -> Parser:
+def count(low: int = 1) -> Parser:  # A parser that gives an int.
     """A whole number of `low` or more. `1e5` will do."""
 
     def parse(value: Any) -> int:
@@ -59,22 +64,22 @@ def count(low: int = 1) -> Parser:
     return parse
 
 
-def flag(value: Any) -> bool:
+def flag(value: Any) -> bool:  # A Python bool.
     """True or False, and not merely something that Python would treat as either."""
     if not isinstance(value, bool | np.bool_):
         raise ValueError("True or False")
     return bool(value)
 
 
-def text(value: Any) -> str:
+def text(value: Any) -> str:  # The string, unchanged.
     """A string."""
     if not isinstance(value, str):
         raise ValueError("a string")
     return value
 
 
-def one_of(names: Iterable[str]) -> Parser:
-    """One of `names`, in any case."""
+def one_of(names: Iterable[str]) -> Parser:  # A parser that gives the name in lower case.
+    """Accept one of some names, in any case. `names` lists them in lower case."""
 
     def parse(value: Any) -> str:
         if not isinstance(value, str) or value.lower() not in names:
@@ -84,7 +89,7 @@ def one_of(names: Iterable[str]) -> Parser:
     return parse
 
 # %% ../nbs/reference/parsing.ipynb #330f2426
-def optional(parser: Parser) -> Parser:
+def optional(parser: Parser) -> Parser:  # A parser that lets None through.
     """None, or what `parser` takes."""
 
     def parse(value: Any) -> Any:
@@ -96,7 +101,7 @@ def optional(parser: Parser) -> Parser:
     return parse
 
 
-def tuple_of(parser: Parser) -> Parser:
+def tuple_of(parser: Parser) -> Parser:  # A parser that gives a tuple.
     """A list or tuple of what `parser` takes."""
 
     def parse(value: Any) -> tuple[Any, ...]:
@@ -110,10 +115,10 @@ def tuple_of(parser: Parser) -> Parser:
     return parse
 
 # %% ../nbs/reference/parsing.ipynb #ad0e8199
-Schedule = float | Sequence[tuple[float, float]]
+Schedule = float | Sequence[tuple[float, float]]  # A number, or `[(timestep, value), ...]`.
 
 
-def schedule(parser: Parser) -> Parser:
+def schedule(parser: Parser) -> Parser:  # A parser that gives one value, or a list of pairs.
     """What `parser` takes, or `[(timestep, value), ...]` with rising timesteps."""
 
     def parse(value: Any) -> Any:
@@ -135,7 +140,10 @@ def schedule(parser: Parser) -> Parser:
     return parse
 
 
-def value_at(schedule: Schedule, timestep: int) -> float:
+def value_at(
+    schedule: Schedule,  # A number, or `[(timestep, value), ...]`.
+    timestep: int,  # The agent's step count.
+) -> float:  # The value at that step.
     """A schedule's value: straight lines between its points, and level beyond its ends."""
     if isinstance(schedule, float | int):
         return schedule

@@ -19,7 +19,7 @@ from .sequences import Batch
 class PG(Agent):
     """The plain policy gradient: make each action more likely in proportion to what followed it."""
 
-    use_critic: bool = False
+    use_critic: bool = False  # Whether the model gives values.
     gae_lambda: float = 1.0
     learning_rate: Schedule = 3e-3
     default_steps: ClassVar[int] = 128

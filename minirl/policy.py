@@ -40,9 +40,14 @@ class Policy(nn.Module):
     _anchor: Tensor
 
     def __init__(
-        self, observation_space: Space[Any], action_space: Space[Any], model: nn.Module,
-        normalizer: nn.Module | None = None, squash: bool = False, use_critic: bool = True,
-    ) -> None:  # fmt: skip
+        self,
+        observation_space: Space[Any],  # One env's observation space.
+        action_space: Space[Any],  # One env's action space.
+        model: nn.Module,  # The network, already made.
+        normalizer: nn.Module | None = None,  # Standardises the encoded observations, if given.
+        squash: bool = False,  # Bound Box actions by tanh instead of clipping.
+        use_critic: bool = True,  # Whether the model gives values.
+    ) -> None:
         super().__init__()
         self.observations = layout(observation_space, "observation_space")
         self.actions = layout(action_space, "action_space")
@@ -53,11 +58,12 @@ class Policy(nn.Module):
 
     @property
     def device(self) -> torch.device:
+        """Where the model is."""
         return self._anchor.device
 
     @contextmanager
-    def mode(self, *, learning: bool) -> Iterator[None]:
-        """Train mode with gradients for a loss; eval mode without them for everything else."""
+    def mode(self, *, learning: bool) -> Iterator[None]:  # A context manager, which undoes it.
+        """Set the mode. `learning` is True for train mode with gradients, False for neither."""
         before = self.training
         try:
             with torch.set_grad_enabled(learning):
@@ -67,16 +73,21 @@ class Policy(nn.Module):
             if before != learning:
                 self.train(before)
 
-    def initial_state(self, batch_size: int) -> State:
-        """The model's state at the start of an episode: `()` if it has no memory."""
+    def initial_state(self, batch_size: int) -> State:  # The state, on the policy's device.
+        """The state at an episode's start, or `()`. `batch_size` counts envs or sequences."""
         return _initial_state(self.model, batch_size, self.device)
 
-    def inputs(self, obs: Tree) -> Tree:
-        """Observations `[T, B, ...]` as the model sees them."""
+    def inputs(self, obs: Tree) -> Tree:  # Float32 tensors, encoded and standardised.
+        """What the model sees. `obs` is `[T, B, ...]` as the env gave it, but on the device."""
         obs = tree_map(encode, self.observations, obs)
         return obs if self.normalizer is None else self.normalizer(obs)
 
-    def forward(self, obs: Tree, state: State, masks: Tensor | None = None) -> tuple[Any, ...]:
+    def forward(
+        self,
+        obs: Tree,  # Tensors on the policy's device.
+        state: State,
+        masks: Tensor | None = None,  # Which options are allowed, shaped as the params. None: all.
+    ) -> tuple[Any, ...]:  # Values are zeros without a critic. A fourth output is passed on.
         """Observations `[T, B, ...]` as the env gave them, to `(params, values, state)`."""
         steps = tree_leaves(obs)[0].shape[:2]
         output = self.model(self.inputs(obs), tuple(s.clone() for s in state))  # it may edit them
@@ -85,18 +96,21 @@ class Policy(nn.Module):
             params = mask_logits(params, masks)
         return params, params.new_zeros(steps) if values is None else values, state, *output[3:]
 
-    def distribution(self, params: Tensor) -> Distribution:
-        """The distribution over actions that `params` describe."""
+    def distribution(self, params: Tensor) -> Distribution:  # The kind that suits the action space.
+        """The distribution over actions. `params` are logits, or means and then log stds."""
         return make_distribution(self.actions, params, self.squash)
 
-    def to_action(self, samples: Tree) -> Tree:
-        """NumPy samples `[B, ...]` as actions that the env accepts."""
+    def to_action(self, samples: Tree) -> Tree:  # Actions within the space's bounds, in its dtype.
+        """Actions that the env accepts. `samples` are draws `[B, ...]`, in NumPy."""
         return tree_map(lambda leaf, x: to_action(leaf, x, self.squash), self.actions, samples)
 
 # %% ../nbs/course/06_policy.ipynb #bbd327be
 def step(
-    policy: Policy, obs: Tree, state: State, masks: Array | None = None
-) -> tuple[Tensor, Tensor, State]:
+    policy: Policy,
+    obs: Tree,  # One observation for each env, `[B, ...]`, as the envs gave them.
+    state: State,
+    masks: Array | None = None,
+) -> tuple[Tensor, Tensor, State]:  # Parameters `[B, n_params]`, values `[B]` and the state.
     """One step for B envs: NumPy observations `[B, ...]` to `(params, values, state)`."""
     device = policy.device
     obs, allowed = tree_map(lambda x: to_tensor(x[None], device), (obs, masks))  # [1, B, ...]
@@ -104,16 +118,18 @@ def step(
     return params[0], values[0], state
 
 
-def act(policy: Policy, obs: Tree, state: State, masks: Array | None = None) -> tuple[Tree, State]:
-    """A `step` and a draw: `(params, values, samples)` in NumPy, and the next state."""
+def act(
+    policy: Policy, obs: Tree, state: State, masks: Array | None = None
+) -> tuple[Tree, State]:  # `((params, values, samples), state)`.
+    """A `step` and a draw: `(params, values, samples)` in NumPy, and the state on the device."""
     params, values, state = step(policy, obs, state, masks)
     both = to_numpy(torch.cat([params, values[:, None]], 1))  # one read from the device
     samples = policy.distribution(torch.from_numpy(both[:, :-1])).sample()
     return (both[:, :-1], both[:, -1], tree_map(to_numpy, samples)), state
 
 # %% ../nbs/course/06_policy.ipynb #e7fdc561
-def restart(policy: Policy, state: State, starts: Array) -> State:
-    """`state`, with the initial state in each row where an episode `starts`."""
+def restart(policy: Policy, state: State, starts: Array) -> State:  # A new state.
+    """Reset some rows of a state. `starts` `[B]` is True where an episode is about to start."""
     if not state or not starts.any():
         return state
     fresh = to_tensor(starts, policy.device)

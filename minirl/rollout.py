@@ -21,25 +21,33 @@ from .stepping import Episode, Stepper
 class Rollout(NamedTuple):
     """T steps of B envs. Every array is `[T, B, ...]`."""
 
-    obs: Tree  # as the env gave them
-    masks: Array | None  # which actions were allowed
-    starts: Array  # is this an episode's first step?
-    states: tuple[Array, ...]  # the model's state *before* the step
-    params: Array  # of the distribution that was sampled
-    samples: Tree  # as drawn, before clipping or squashing
-    values: Array
-    rewards: Array
-    terminated: Array
-    truncated: Array
-    real: Array  # False on filler rows
-    discounted: Array  # the episode's discounted reward so far, for the reward scale
-    next_values: Array  # the value of the observation that the step led to
+    obs: Tree  # The observations, as the env gave them.
+    masks: Array | None  # Which actions were allowed, or None.
+    starts: Array  # True at an episode's first step.
+    states: tuple[Array, ...]  # The model's state before each step.
+    params: Array  # The parameters of the distribution that was sampled.
+    samples: Tree  # The actions as drawn, before clipping or squashing.
+    values: Array  # The critic's value of each observation.
+    rewards: Array  # The rewards, as the env gave them.
+    terminated: Array  # True where the episode is over, and nothing follows.
+    truncated: Array  # True where the episode was stopped from outside, and would have gone on.
+    real: Array  # `[T, B]`, False on the filler steps in which an env only reset.
+    discounted: Array  # The episode's discounted reward so far, for the reward scale.
+    next_values: Array  # The value of the observation that the step led to.
 
 # %% ../nbs/course/08_rollouts.ipynb #f746d42f
 class Table:
-    """Preallocated columns that are written a whole row at a time, so none can fall behind."""
+    """Preallocated columns that are written a whole row at a time, so none can fall behind.
 
-    def __init__(self, n_rows: int, row: Tree) -> None:
+    Attributes:
+        columns: A tree like the row, of arrays `[n_rows, ...]`.
+    """
+
+    def __init__(
+        self,
+        n_rows: int,  # How many rows it will hold.
+        row: Tree,  # An example, which fixes the columns' shapes and dtypes. It is not stored.
+    ) -> None:
         def column(x: Array | Tensor) -> Array | Tensor:
             shape = (n_rows, *x.shape)
             return x.new_empty(shape) if isinstance(x, Tensor) else np.empty(shape, x.dtype)
@@ -48,7 +56,7 @@ class Table:
         self._flat, self._shapes = tree_leaves(self.columns), [x.shape for x in tree_leaves(row)]
 
     def write(self, t: int, row: Tree) -> None:
-        """Copy `row` into row `t`."""
+        """Copy a row in. `t` is its number. `row` is a tree of arrays: one step's data."""
         cells = tree_leaves(row)
         expected, came = self._shapes, [x.shape for x in cells]
         if came != expected:
@@ -60,7 +68,7 @@ class Table:
 
 # %% ../nbs/course/08_rollouts.ipynb #9e987b92
 class Collector:
-    """Runs a policy in a `Stepper`'s envs. Episodes and the model's state go on across rollouts."""
+    """Runs a policy, whose episodes and state go on across rollouts. `stepper` has the envs."""
 
     def __init__(self, policy: Policy, stepper: Stepper) -> None:
         self.policy, self.stepper = policy, stepper
@@ -86,7 +94,11 @@ class Collector:
             out.terminated, out.truncated, out.real, self.discounted, next_values,
         ), out.episodes  # fmt: skip
 
-    def collect(self, n_steps: int, gamma: float) -> tuple[Rollout, list[Episode]]:
+    def collect(
+        self,
+        n_steps: int,  # How many steps each env takes.
+        gamma: float,  # The discount, for the rollout's `discounted`.
+    ) -> tuple[Rollout, list[Episode]]:  # The `Rollout`, and its finished episodes.
         """Take `n_steps` in every env. Returns the rollout and the episodes that ended in it."""
         episodes: list[Episode] = []
         with self.policy.mode(learning=False):

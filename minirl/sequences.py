@@ -12,16 +12,21 @@ from typing import NamedTuple, cast
 import numpy as np
 import torch
 from torch import Tensor
+from torch.func import functional_call
 
-from ._parts.uploads import OnDevice, upload
+from ._uploads import home_for, upload
 from .devices import Array, to_numpy, to_tensor
 from .models import State
 from .policy import Policy
 from .rollout import Rollout
-from .spaces import Tree, tree_leaves, tree_map
+from .spaces import Tree, encode, tree_map
 
 # %% ../nbs/course/11_sequences.ipynb #9b99c40a
-def cut(starts: Array, real: Array, seq_len: int) -> tuple[Array, Array]:
+def cut(
+    starts: Array,  # `[T, B]`, True at an episode's first step.
+    real: Array,  # `[T, B]`, False on the filler steps in which an env only reset.
+    seq_len: int,  # The most steps in a sequence, and so how far back gradients go.
+) -> tuple[Array, Array]:  # Two arrays, with an entry for each sequence.
     """Cut a rollout into sequences. Returns each one's first step (`t * B + b`) and its length."""
     b, t = np.nonzero(real.T)  # the real steps, env by env
     order = np.arange(len(t))
@@ -31,14 +36,18 @@ def cut(starts: Array, real: Array, seq_len: int) -> tuple[Array, Array]:
     return t[first] * real.shape[1] + b[first], np.diff(first, append=len(t))
 
 # %% ../nbs/course/11_sequences.ipynb #80120f6e
-def pad(first: Array, lengths: Array, n_envs: int) -> tuple[Array, Array]:
-    """The steps `[L, S]` of S sequences padded to length L, and a mask of the real ones."""
+def pad(
+    first: Array,  # Each sequence's first step, as `t * B + b`.
+    lengths: Array,  # How many real steps each sequence has.
+    n_envs: int,  # `B`, the number of envs in the rollout.
+) -> tuple[Array, Array]:  # Two arrays `[L, S]`. A sequence is padded by repeating its last step.
+    """The steps `[L, S]` of S sequences padded to length L, and the padding mask `[L, S]`."""
     t = np.arange(lengths.max())[:, None]
     return first + np.minimum(t, lengths - 1) * n_envs, t < lengths
 
 # %% ../nbs/course/11_sequences.ipynb #cc5bea45
-def group_by_length(lengths: Array) -> Iterator[Array]:
-    """Split sequences into groups, each of which pads to at most about twice its real steps."""
+def group_by_length(lengths: Array) -> Iterator[Array]:  # Indices into `lengths`, longest first.
+    """Split sequences into groups, each of which pads to at most about twice its steps."""
     rest = np.argsort(-lengths, kind="stable")
     while len(rest):
         padded = lengths[rest[0]] * np.arange(1, len(rest) + 1)
@@ -50,116 +59,129 @@ def group_by_length(lengths: Array) -> Iterator[Array]:
 class Block(NamedTuple):
     """What one call of the model gets: padded sequences `[L, S, ...]` and their first states."""
 
-    obs: Tree
-    state: State
-    masks: Tensor | None
-    real: Tensor | None  # the places of the real steps among the L * S; None if all are real
+    obs: Tree  # The observations, as the env gave them.
+    state: State  # The model's memory before the first of these steps: `()` if it has none.
+    masks: Tensor | None  # Which options are allowed, shaped as the params. None: all.
+    kept: Tensor | None  # The places of the cells that are no padding. None: all.
 
 
-def _real_steps(blocks: list[Block], trees: list[Tree]) -> Tree:
+def _drop_padding(blocks: list[Block], trees: list[Tree]) -> Tree:
     """A tree of `[L, S, ...]` for each block, as one tree of `[N, ...]` without the padding."""
 
     def join(*leaves: Tensor) -> Tensor:
-        flat = zip(blocks, (x.flatten(0, 1) for x in leaves))  # [L * S, ...]
-        parts = [x if block.real is None else x.index_select(0, block.real) for block, x in flat]
+        parts = []
+        for block, leaf in zip(blocks, leaves):
+            cells = leaf.flatten(0, 1)  # [L * S, ...]
+            parts.append(cells if block.kept is None else cells.index_select(0, block.kept))
         return parts[0] if len(parts) == 1 else torch.cat(parts)
 
     return tree_map(join, *trees)
 
 # %% ../nbs/course/11_sequences.ipynb #5b5d3364
-class _Blocks(list[Block]):
-    def __init__(self, policy: Policy) -> None:
-        self.policy, self.extras = policy, dict[str, Tensor]()
-
-
-def _fresh(block: Block, policy: Policy) -> Tree:
+def _copy_obs(block: Block, policy: Policy) -> Tree:
     """A copy of the block's observations on the policy's device: the model may edit them."""
     return tree_map(lambda x: x.to(policy.device, copy=True), block.obs)
 
 
 class Batch(NamedTuple):
-    """A minibatch. Apart from `blocks`, its data are `[N, ...]` and hold real steps only."""
+    """A minibatch. From `steps` to `returns`, its data are `[N, ...]`, with no padding."""
 
-    blocks: list[Block]
-    steps: Array  # where each step stood in the rollout, as t * B + b
-    samples: Tree
-    params: Tensor  # these three are from the policy that acted
-    log_probs: Tensor
-    values: Tensor
-    advantages: Tensor
-    returns: Tensor
+    blocks: list[Block]  # The padded sequences that the model runs on.
+    steps: Array  # Where each step stood in the rollout, as `t * B + b`.
+    samples: Tree  # The actions as drawn, before clipping or squashing.
+    params: Tensor  # The parameters of the distribution that they were drawn from.
+    log_probs: Tensor  # Their log-probabilities under that distribution.
+    values: Tensor  # The critic's values when the actions were taken.
+    advantages: Tensor  # Each step's advantage.
+    returns: Tensor  # The critic's target at each step.
+    policy: Policy | None = None  # The policy to run.
+    statistics: dict[str, Tensor] = {}  # Its normaliser's buffers at that time.
+    extras: dict[str, Tensor] = {}  # The model's fourth output, from that policy's last `replay`.
 
     @property
     def obs(self) -> Tree:
-        """The observations as the model sees them."""
-        policy = cast(_Blocks, self.blocks).policy
-        return _real_steps(self.blocks, [policy.inputs(_fresh(b, policy)) for b in self.blocks])
-
-    @property
-    def extras(self) -> dict[str, Tensor]:
-        """The model's fourth output, from the last `replay`."""
-        return cast(_Blocks, self.blocks).extras
+        """The observations `[N, ...]`, as the model saw them."""
+        policy = cast(Policy, self.policy)
+        seen = [tree_map(encode, policy.observations, _copy_obs(b, policy)) for b in self.blocks]
+        if policy.normalizer is not None:  # call it with the old statistics in place of its own
+            seen = [functional_call(policy.normalizer, self.statistics, (x,)) for x in seen]
+        return _drop_padding(self.blocks, seen)
 
 # %% ../nbs/course/11_sequences.ipynb #0116ebc7
-def replay(policy: Policy, batch: Batch) -> tuple[Tensor, Tensor]:
-    """Run the model over a batch again: `params [N, P]` and `values [N]`, with the padding gone."""
+def replay(policy: Policy, batch: Batch) -> tuple[Tensor, Tensor]:  # The params and the values.
+    """Run the model over a batch again: `params [N, P]`, `values [N]`, ordered as its `steps`."""
     outputs = []
     for block in batch.blocks:
-        params, values, _, *extras = policy(_fresh(block, policy), block.state, block.masks)
+        params, values, _, *extras = policy(_copy_obs(block, policy), block.state, block.masks)
         outputs.append((params, values, *extras))
-    params, values, *extras = _real_steps(batch.blocks, outputs)
-    if policy is getattr(batch.blocks, "policy", None):  # not another, such as a teacher
+    params, values, *extras = _drop_padding(batch.blocks, outputs)
+    if policy is batch.policy:  # not another, such as a teacher
         batch.extras.update(*extras)
     return params, values
 
 # %% ../nbs/course/11_sequences.ipynb #5d1c7a3e
-def _take(tree: Tree, steps: Array) -> Tree:
-    """The rows `steps` of each tensor, picked out on the device where they are."""
-    if not (leaves := tree_leaves(tree)):
-        return tree
-    index = to_tensor(steps.ravel(), leaves[0].device)
-    return tree_map(lambda x: x.index_select(0, index).view(*steps.shape, *x.shape[1:]), tree)
+def _take(tree: Tree, places: Tensor) -> Tree:
+    """The rows of each tensor that `places` names, in the shape of `places`."""
+
+    def rows(x: Tensor) -> Tensor:
+        return x.index_select(0, places.flatten().to(x.device)).view(*places.shape, *x.shape[1:])
+
+    return tree_map(rows, tree)
 
 # %% ../nbs/course/11_sequences.ipynb #0dad6d3a
-class Dataset(OnDevice):
+class Dataset:
     """A rollout with its advantages and returns, cut into sequences and ready to be dealt out."""
 
     def __init__(
-        self, policy: Policy, rollout: Rollout, advantages: Array, returns: Array, seq_len: int
+        self,
+        policy: Policy,  # The policy that collected the rollout.
+        rollout: Rollout,
+        advantages: Array,  # Each step's advantage.
+        returns: Array,  # The critic's target at each step.
+        seq_len: int,
     ) -> None:
-        self.policy, self.device = policy, policy.device
-        self.n_envs, self.returns = rollout.real.shape[1], returns
+        self.policy, self.device, self.n_envs = policy, policy.device, rollout.real.shape[1]
+        self.advantages, self.returns = advantages, returns
+        buffers = policy.normalizer.named_buffers() if policy.normalizer is not None else ()
+        self.statistics = {name: x.clone() for name, x in buffers}
+
         params, samples = upload((rollout.params, rollout.samples), torch.device("cpu"))
         log_probs = to_numpy(policy.distribution(params).log_prob(samples))
-        columns = rollout.samples, rollout.params, log_probs, rollout.values, advantages, returns
-        self.obs, self.states, self.masks, self.columns = tree_map(
+        columns = rollout.samples, rollout.params, log_probs, rollout.values
+        obs, *rest = tree_map(
             lambda x: x.reshape(rollout.real.size, *x.shape[2:]),  # [T, B, ...] to [T * B, ...]
             (rollout.obs, rollout.states, rollout.masks, columns),
         )
-        self.first, self.lengths = cut(
-            rollout.starts, rollout.real, seq_len if rollout.states else 1
-        )
+        self.obs = upload(obs, home_for(obs, self.device))  # the CPU, if they would not fit
+        self.states, self.masks, self.columns = upload(tuple(rest), self.device)
+
+        seq_len = seq_len if rollout.states else 1
+        self.first, self.lengths = cut(rollout.starts, rollout.real, seq_len)
 
     def __len__(self) -> int:
         return len(self.first)
 
-    def batch(self, chosen: Array) -> Batch:
-        """The batch made of the `chosen` sequences."""
+    def batch(self, chosen: Array) -> Batch:  # The batch, on the policy's device.
+        """Make a batch of some sequences. `chosen` holds their indices, each below `len(data)`."""
         first, lengths = self.first[chosen], self.lengths[chosen]
-        obs, states, masks, columns = self._uploaded
-        blocks, real_steps = _Blocks(self.policy), []
+        blocks, places, parts = [], [], []
         for group in group_by_length(lengths):
-            steps, real = pad(first[group], lengths[group], self.n_envs)  # [L, S]
-            places = None if real.all() else to_tensor(np.flatnonzero(real), self.device)
-            blocks.append(
-                Block(_take(obs, steps), _take(states, steps[0]), _take(masks, steps), places)
-            )
-            real_steps.append(steps[real])
-        steps = np.concatenate(real_steps)
-        return Batch(blocks, steps, *_take(columns, steps))
+            steps, valid = pad(first[group], lengths[group], self.n_envs)  # [L, S]
+            at = to_tensor(steps, self.device)
+            kept = None if valid.all() else to_tensor(np.flatnonzero(valid), self.device)
+            obs, masks = _take(self.obs, at), _take(self.masks, at)
+            blocks.append(Block(obs, _take(self.states, at[0]), masks, kept))
+            places.append(at)
+            parts.append(steps[valid])
 
-    def epoch(self, n_batches: int = 1) -> list[Batch]:
-        """Deal out every sequence once, in random order, in `n_batches` (fewer if they run out)."""
-        self._notice_edits()
+        steps = np.concatenate(parts)
+        columns = _take(self.columns, _drop_padding(blocks, places))
+        targets = np.array([self.advantages.take(steps), self.returns.take(steps)], np.float32)
+        both = to_tensor(targets, self.device)  # in one crossing
+        batch = Batch(blocks, steps, *columns, *both.unbind())
+        return batch._replace(policy=self.policy, statistics=self.statistics, extras={})
+
+    def epoch(self, n_batches: int = 1) -> list[Batch]:  # The minibatches.
+        """Deal out every sequence once, at random. `n_batches` are made, unless they run out."""
         order = torch.randperm(len(self), device="cpu").numpy()
         return [self.batch(part) for part in np.array_split(order, min(n_batches, len(self)))]

@@ -6,57 +6,47 @@
 __all__ = ['Spec', 'setting', 'fixed', 'specs', 'unknown_setting', 'Settings']
 
 # %% ../nbs/reference/settings.ipynb #0125ce6d
-import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import Field, dataclass, field
 from difflib import get_close_matches
+from inspect import cleandoc
 from typing import Any, NamedTuple, Self
 
 from torch import nn
 
-from ._parts.optim import OPTIMIZERS
+from . import parsing
 from .memory import MEMORIES
 from .models import ACTIVATIONS
-from minirl.parsing import (
-    Parser,
-    Schedule,
-    count,
-    flag,
-    number,
-    one_of,
-    optional,
-    parse,
-    schedule,
-    text,
-    tuple_of,
-)
+from .parsing import Parser, Schedule, count, flag, number, one_of, optional, parse
 
 # %% ../nbs/reference/settings.ipynb #d8210920
 class Spec(NamedTuple):
     """How a setting is checked, what it means, and whether it may change on a live agent."""
 
-    parser: Parser
-    help: str
-    live: bool
+    parser: Parser  # Checks a value, and returns it as plain data.
+    help: str  # One sentence for `help()`, the site and the command line.
+    live: bool  # Whether it may change on an agent that is already built.
 
 
-def setting(default: Any, parser: Parser, help: str, live: bool = True) -> Any:
+def setting(
+    default: Any,  # Its value unless the user gives one.
+    parser: Parser,
+    help: str,  # One sentence for `help()`, the site and the command line.
+    live: bool = True,  # Whether it may change on an agent that is already built.
+) -> Any:  # A dataclass field.
     """Declare a setting, as a field of an agent's dataclass."""
     return field(default=default, metadata={"spec": Spec(parser, help, live)})
 
 
-def fixed(default: Any, parser: Parser, help: str) -> Any:
+def fixed(default: Any, parser: Parser, help: str) -> Any:  # A dataclass field.
     """Declare a setting that cannot change once the agent is built."""
     return setting(default, parser, help, live=False)
 
 
-def specs(cls: type) -> dict[str, Spec]:
-    """Every setting of `cls`. A subclass that only gives one a new default keeps its spec."""
-    fields = (
-        f
-        for base in reversed(cls.__mro__)
-        for f in vars(base).get("__dataclass_fields__", {}).values()
-    )
+def specs(cls: type) -> dict[str, Spec]:  # Each `Spec` by its name, the base classes' first.
+    """Every setting, with its spec even if it has a new default. `cls` is an agent's class."""
+    tables = (vars(base).get("__dataclass_fields__", {}) for base in reversed(cls.__mro__))
+    fields = (f for table in tables for f in table.values())
     return {f.name: f.metadata["spec"] for f in fields if "spec" in f.metadata}
 
 # %% ../nbs/reference/settings.ipynb #598e4f43
@@ -97,7 +87,7 @@ _TRAPS = {
     "vf_clip_param": "It limits how far a value moves; RLlib's caps the squared error.",
     "train_batch_size": "A rollout has n_envs * n_steps steps.",
     "num_minibatches": "It is the size of a minibatch, in steps.",
-    "anneal_lr": "It takes a schedule, [(timestep, value), ...].",
+    "anneal_lr": "It takes a parsing.schedule, [(timestep, value), ...].",
     "policy_kwargs": "What SB3 nests there are plain settings here.",
 }
 
@@ -108,17 +98,20 @@ _ELSEWHERE = {
 }
 
 
-def unknown_setting(name: str, owner: str, known: Sequence[str]) -> str:
+def unknown_setting(
+    name: str,  # What the user typed.
+    owner: str,  # What the message calls the class.
+    known: Sequence[str],  # The names that it does have.
+    spell: Callable[[str], str] = repr,  # How the message writes a name.
+) -> str:  # The message.
     """The message for a setting that `owner` lacks, with the nearest one that it has."""
     typed = name.lower()
     ours = [new for new, theirs in _OURS.items() if typed in theirs.split() and new in known]
     nearest = ours or get_close_matches(typed, known, 1, 0.7)
-    hint = (
-        f"Did you mean {nearest[0]!r}? {_TRAPS.get(name, '')}"
-        if nearest
-        else _ELSEWHERE.get(name, "See guides/settings for those it has.")
-    )
-    return f"{owner} has no setting {name!r}. {hint}".strip()
+    hint = _ELSEWHERE.get(name, "See guides/settings for those it has.")
+    if nearest:
+        hint = f"Did you mean {spell(nearest[0])}? {_TRAPS.get(name, '')}"
+    return f"{owner} has no setting {spell(name)}. {hint}".strip()
 
 
 def _check_decorated(cls: type) -> None:
@@ -133,12 +126,14 @@ def _check_decorated(cls: type) -> None:
 
 
 def _is_a_slip(name: str, known: Iterable[str]) -> bool:
-    """Was a new attribute surely meant to be a setting? One such as `gamma_2` may be deliberate."""
-    near = [k for k in get_close_matches(name.lower(), known, cutoff=0.85) if k not in name]
+    """Was a new attribute surely meant to be a setting? `gamma_2` and `int_coef` were not."""
+    alike = [k for k in known if k[0] == name[:1].lower() and k not in name]
+    near = get_close_matches(name.lower(), alike, cutoff=0.85)
     return bool(near) or name in _OURS or any(name in theirs.split() for theirs in _OURS.values())
 
 # %% ../nbs/reference/settings.ipynb #2852b64f
-_PARTS = "env", "env_kwargs", "device", "model", "encoder"
+_POSITIVE = optional(number(0, above=True))
+_PARTS = "env", "envs", "env_kwargs", "device", "model", "encoder"
 
 
 def _memory(value: Any) -> Any:
@@ -165,17 +160,15 @@ class Settings:
         None, optional(count()), "Steps in each env between updates. None: by the algorithm."
     )
     vector: str = fixed(
-        "sync",
-        one_of(("sync", "async")),
-        "sync steps envs in this process; async, each in its own.",
+        "sync", one_of(("sync", "async")), "sync: envs run in this process. async: each in its own."
     )
     env_timeout: float | None = fixed(
-        60.0, optional(number(0, above=True)), "Seconds that an env in another process may take."
+        60.0, _POSITIVE, "Seconds that an env in another process may take."
     )
     workers: int = fixed(0, count(0), "Ray actors that collect the rollouts.")
     action_masks: bool = fixed(False, flag, "Take only the actions that the env's mask allows.")
     info_keywords: Sequence[str] = setting(
-        (), tuple_of(text), "Keys of an episode's last info to log."
+        (), parsing.tuple_of(parsing.text), "Keys of an episode's last info to log."
     )
 
     gamma: float = setting(0.99, number(0, 1), "The discount for each step of delay.")
@@ -184,32 +177,38 @@ class Settings:
     )
     use_critic: bool = fixed(True, flag, "Learn a value function.")
     critic_keys: Sequence[str] = fixed(
-        (), tuple_of(text), "Keys of a Dict observation that only the critic sees."
+        (), parsing.tuple_of(parsing.text), "Keys of a Dict observation that only the critic sees."
     )
     normalize_advantage: bool = setting(True, flag, "Standardise each rollout's advantages.")
     normalize_obs: bool = fixed(True, flag, "Standardise Box observations by running statistics.")
     freeze_obs_stats: bool = setting(False, flag, "Stop updating the observations' statistics.")
     normalize_reward: bool = fixed(True, flag, "Divide rewards by the running size of returns.")
 
-    learning_rate: Schedule = setting(1e-3, schedule(number(0)), "The optimiser's step size.")
-    adaptive_lr: float | None = setting(
-        None,
-        optional(number(0, above=True)),
-        "A KL target: the rate falls after an update above it, and rises after one below half.",
+    learning_rate: Schedule = setting(
+        1e-3, parsing.schedule(number(0)), "The optimiser's step size."
     )
-    ent_coef: Schedule = setting(0.0, schedule(number(0)), "The weight of the entropy bonus.")
+    adaptive_lr: float | None = setting(
+        None, _POSITIVE, "A KL target. A larger KL lowers the rate; one under half raises it."
+    )
+    ent_coef: Schedule = setting(
+        0.0, parsing.schedule(number(0)), "The weight of the entropy bonus."
+    )
     vf_coef: float = setting(0.5, number(0), "The weight of the value loss.")
     max_grad_norm: float | None = setting(
-        0.5, optional(number(0, above=True)), "Where gradients are clipped. None: nowhere."
+        0.5, _POSITIVE, "Where gradients are clipped. None: nowhere."
     )
     grad_clip_by: str = setting(
         "global_norm",
         one_of(("global_norm", "norm", "value")),
         "global_norm clips all gradients together; norm, each tensor; value, each number.",
     )
-    optimizer: str = fixed("adam", one_of(OPTIMIZERS), "adam, adamw, rmsprop or sgd.")
+    optimizer: str = fixed(
+        "adam", one_of(("adam", "adamw", "rmsprop", "sgd")), "adam, adamw, rmsprop or sgd."
+    )
 
-    net_arch: Sequence[int] = fixed((64, 64), tuple_of(count()), "The widths of the dense layers.")
+    net_arch: Sequence[int] = fixed(
+        (64, 64), parsing.tuple_of(count()), "The widths of the dense layers."
+    )
     activation: str = fixed(
         "norm_relu", one_of(ACTIVATIONS), "norm_relu, relu, tanh, leaky_relu, elu, gelu or silu."
     )
@@ -228,10 +227,19 @@ class Settings:
         None, optional(count()), "How many steps gradients go back. None: n_steps, up to 32."
     )
 
+    def __init_subclass__(cls) -> None:
+        """List the settings under the class's docstring, for `help`."""
+        super().__init_subclass__()
+        own = {k: x for k, x in vars(cls).items() if isinstance(x, Field) and "spec" in x.metadata}
+        rows = [f"{cleandoc(cls.__doc__ or '')}\n\nSettings:"]
+        for name, spec in (specs(cls) | {k: x.metadata["spec"] for k, x in own.items()}).items():
+            default = own[name].default if name in own else getattr(cls, name)
+            rows.append(f"{name}={default!r}: {spec.help}" + " Fixed once built." * (not spec.live))
+        cls.__doc__ = "\n    ".join(rows)
+
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        generated = "__dataclass_fields__" in vars(
-            next(c for c in cls.__mro__ if "__init__" in vars(c))
-        )
+        owner = next(c for c in cls.__mro__ if "__init__" in vars(c))
+        generated = "__dataclass_fields__" in vars(owner)
         known = list(cls.__dataclass_fields__)
         if generated and len(args) > 1:
             raise TypeError(
@@ -249,15 +257,15 @@ class Settings:
         spec = specs(type(self)).get(name) if name in fields else None
         if spec is not None:
             value = parse(name, spec.parser, value)
+        if built and (name in _PARTS or (spec and not spec.live)):
+            raise AttributeError(f"{name} is fixed once an agent is built: make a new one with it")
         if built and name in fields:
-            if (spec and not spec.live) or name in _PARTS:
-                raise AttributeError(
-                    f"{name} is fixed once an agent is built: make a new agent with it"
-                )
             self._check_together({**self.settings, name: value})
         elif built and not hasattr(self, name) and _is_a_slip(name, fields):
-            if sys._getframe(1).f_locals.get("self") is not self:  # a subclass names its own
-                raise AttributeError(unknown_setting(name, type(self).__name__, list(fields)))
+            raise AttributeError(
+                f"{unknown_setting(name, type(self).__name__, list(fields))} If it is an attribute "
+                f"of your own, declare it in the class: {name} = None"
+            )
         super().__setattr__(name, value)
 
     def _check_together(self, settings: dict[str, Any]) -> None:

@@ -19,10 +19,14 @@ from .devices import Array
 from .errors import NonFiniteError, see
 
 # %% ../nbs/course/02_spaces.ipynb #f741d853
-Tree = Any  # a leaf, None, or a dict or tuple of trees
+Tree = Any  # A leaf, None, or a dict or tuple of trees: the form of a nested observation or action.
 
 
-def tree_map(fn: Callable[..., Any], tree: Tree, *others: Tree) -> Tree:
+def tree_map(
+    fn: Callable[..., Any],  # A function of one leaf from each tree.
+    tree: Tree,
+    *others: Tree,  # More trees of the same form.
+) -> Tree:  # A tree of the same form, holding the results. None stays None.
     """Apply `fn` to each leaf of `tree`, with the matching leaves of `others` beside it."""
     if isinstance(tree, dict):
         return {key: tree_map(fn, tree[key], *(o[key] for o in others)) for key in tree}
@@ -32,7 +36,7 @@ def tree_map(fn: Callable[..., Any], tree: Tree, *others: Tree) -> Tree:
     return None if tree is None else fn(tree, *others)
 
 # %% ../nbs/course/02_spaces.ipynb #8893f43b
-def tree_leaves(tree: Tree) -> list[Any]:
+def tree_leaves(tree: Tree) -> list[Any]:  # A flat list, without the Nones.
     """The leaves of `tree`, in order."""
     if not isinstance(tree, (dict, tuple)):
         return [] if tree is None else [tree]
@@ -42,10 +46,13 @@ def tree_leaves(tree: Tree) -> list[Any]:
     return leaves
 
 # %% ../nbs/course/02_spaces.ipynb #04c82f57
-Leaf = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary
+Leaf = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary  # It has no parts.
 
 
-def layout(space: Space[Any], where: str = "space") -> Tree:
+def layout(
+    space: Space[Any],  # Any space, however nested.
+    where: str = "space",  # What an error calls the space.
+) -> Tree:  # Plain dicts and tuples with a `Leaf` at each end.
     """`space` as a tree of leaf spaces. Raises, quoting the key, if a part is not supported."""
     if isinstance(space, spaces.Dict) and len(space):
         return {key: layout(part, f"{where}[{key!r}]") for key, part in space.items()}
@@ -60,22 +67,22 @@ def layout(space: Space[Any], where: str = "space") -> Tree:
     )
 
 # %% ../nbs/course/02_spaces.ipynb #712e1253
-def choices(space: Leaf) -> list[int]:
-    """How many options each choice in a leaf space has. Empty if the space is not a choice."""
+def choices(space: Leaf) -> list[int]:  # One count for a Discrete; several for a MultiDiscrete.
+    """How many options each choice has. `space` is a leaf; one with no choice gives none."""
     if isinstance(space, spaces.Discrete):
         return [int(space.n)]
     return space.nvec.ravel().tolist() if isinstance(space, spaces.MultiDiscrete) else []
 
 
-def is_image(space: Leaf) -> bool:
+def is_image(space: Leaf) -> bool:  # True if the leaf is treated as an image.
     """A uint8 Box of two or more axes, or any Box of three that is at least 16 by 16."""
     if not isinstance(space, spaces.Box) or len(space.shape) < 2:
         return False
     return space.dtype == np.uint8 or (len(space.shape) == 3 and sorted(space.shape)[1] >= 16)
 
 # %% ../nbs/course/02_spaces.ipynb #a2dd4af9
-def channel_axis(space: spaces.Box) -> int | None:
-    """Where an image keeps its channels: -3, -1, or None if it has only height and width."""
+def channel_axis(space: spaces.Box) -> int | None:  # The axis, counted from the end.
+    """Where the channels are: -3, -1, or None if there are none. `space` is an image's."""
     if len(space.shape) == 2:
         return None
     first, middle, last = space.shape[-3:]
@@ -84,7 +91,10 @@ def channel_axis(space: spaces.Box) -> int | None:
     return -1 if last <= first else -3
 
 # %% ../nbs/course/02_spaces.ipynb #99d828ed
-def encode(space: Leaf, obs: Tensor) -> Tensor:
+def encode(
+    space: Leaf,  # One leaf of a space's `layout`.
+    obs: Tensor,  # That leaf of the observations.
+) -> Tensor:  # Choices as one-hot vectors, uint8 pixels from 0 to 1, and other numbers as they are.
     """One leaf of an observation `[T, B, ...]` as the float32 tensor that a model sees."""
     if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):
         index = obs.reshape(*obs.shape[:2], -1).long()  # [T, B, number of choices]
@@ -97,8 +107,8 @@ def encode(space: Leaf, obs: Tensor) -> Tensor:
     return obs.float().div_(255) if pixels else obs.float()
 
 # %% ../nbs/course/02_spaces.ipynb #69c4e911
-def n_params(action_space: Space[Any]) -> int:
-    """How many numbers a model must output to describe a distribution over `action_space`."""
+def n_params(action_space: Space[Any]) -> int:  # One an option or bit; two for a number of a Box.
+    """How many numbers describe a distribution over actions. `action_space` is one env's."""
     if isinstance(action_space, spaces.Box):
         return 2 * int(np.prod(action_space.shape))  # the means, then the log stds
     if isinstance(action_space, spaces.MultiBinary):
@@ -108,15 +118,19 @@ def n_params(action_space: Space[Any]) -> int:
     return sum(map(n_params, tree_leaves(layout(action_space, "action_space"))))
 
 # %% ../nbs/course/02_spaces.ipynb #a892af98
-def centre_and_radius(space: spaces.Box) -> tuple[Array, Array]:
-    """The middle and half-width of each bound, flat. An unbounded number gets 0 and 1."""
+def centre_and_radius(space: spaces.Box) -> tuple[Array, Array]:  # Two float64 arrays.
+    """The bounds' middles and half-widths, flat; 0 and 1 if infinite. `space` is a Box."""
     low, high = space.low.ravel().astype(np.float64), space.high.ravel().astype(np.float64)
     bounded = (low > -1e9) & (high < 1e9)  # many envs write float32's maximum for infinity
     low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)
     return (high + low) / 2, (high - low) / 2
 
 # %% ../nbs/course/02_spaces.ipynb #bf346627
-def to_action(space: Leaf, sample: Array, squash: bool = False) -> Array:
+def to_action(
+    space: Leaf,  # One leaf of a space's `layout`.
+    sample: Array,  # Draws from the policy's distribution.
+    squash: bool = False,  # Bound Box actions by tanh instead of clipping.
+) -> Array:  # Actions in the space's own shape and dtype.
     """Samples `[B, ...]` as actions inside one leaf space. The samples are left as they are."""
     shape = (len(sample), *(space.shape or ()))
     if not isinstance(space, spaces.Box):

@@ -20,7 +20,11 @@ from ..parsing import count, parse
 class RepeatAfterMe(gym.Env[Any, Any]):
     """See a random bit each step, and say the one from `delay` steps ago (at first 0), for ±1."""
 
-    def __init__(self, delay: int = 2, length: int = 100) -> None:
+    def __init__(
+        self,
+        delay: int = 2,  # How many steps back the bit to say was shown.
+        length: int = 100,  # Steps in an episode.
+    ) -> None:
         self.delay, self.length = parse("delay", count(0), delay), parse("length", count(), length)
         self.observation_space, self.action_space = Discrete(2), Discrete(2)
 
@@ -61,7 +65,7 @@ class RepeatInitialObs(gym.Env[Any, Any]):
 
 # %% ../../nbs/reference/envs/memory.ipynb #15d7a621
 class StatelessCartPole(CartPoleEnv):
-    """CartPole that shows only the cart's position and the pole's angle, not their velocities."""
+    """CartPole without the two velocities. `render_mode` is `"rgb_array"` or `"human"`."""
 
     def __init__(self, render_mode: str | None = None) -> None:
         super().__init__(render_mode=render_mode)

@@ -33,8 +33,8 @@ def _explain(error: Exception, results: list[Any]) -> str:
     return f"The check cannot use what your function returned: a {kind}{hint}\n{said}"
 
 # %% ../../nbs/reference/testing/exercises.ipynb #1f085370
-def check(answer: Any) -> Callable[[Callable[[Any], object]], None]:
-    """Decorate a test of `answer` to run it at once and print the verdict."""
+def check(answer: Any) -> Callable[[Callable[[Any], object]], None]:  # The decorator.
+    """Decorate a test, to run it at once and print the verdict. `answer` is what it tests."""
     results: list[Any] = []
 
     def watched(*args: Any, **kwargs: Any) -> Any:
@@ -55,7 +55,11 @@ def check(answer: Any) -> Callable[[Callable[[Any], object]], None]:
     return run
 
 # %% ../../nbs/reference/testing/exercises.ipynb #7cf7b2e6
-def close(got: Any, expected: Any, tolerance: float = 1e-4) -> bool:
+def close(
+    got: Any,  # The answer's result.
+    expected: Any,  # The right result.
+    tolerance: float = 1e-4,  # Both the relative and the absolute tolerance.
+) -> bool:  # True if they agree. What cannot be compared gives False.
     """Are these numbers, arrays or tensors of one shape, and equal to within `tolerance`?"""
     a, b = (x.numpy(force=True) if isinstance(x, torch.Tensor) else x for x in (got, expected))
     try:

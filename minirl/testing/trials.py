@@ -10,31 +10,27 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-import minirl
-from .._runtime.intervals import ratio_interval
-from .._runtime.watching import Callback
+from .._agent.watching import Callback
 from ..agent import Agent
 from ..envs._supply import EnvLike, EnvSupply
 from ..parsing import count, parse
-from ..tools._compare import train_all
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from ..tools._plots import plot, ratio_interval, train_all
 
 # %% ../../nbs/reference/testing/trials.ipynb #b3754548
 _T = TypeVar("_T")
 
 
 def fails_then_passes(
-    test: Callable[[_T], object],
-    bug: _T,
-    library: _T,
-    raises: type[BaseException] | tuple[type[BaseException], ...] = AssertionError,
+    test: Callable[[_T], object],  # A function that raises if what it is given is wrong.
+    bug: _T,  # The wrong version.
+    library: _T,  # The library's version.
+    raises: type[BaseException] | tuple[type[BaseException], ...] = AssertionError,  # From the bug.
 ) -> None:
     """Require that `test(bug)` raises `raises` and that `test(library)` passes. Prints both."""
     try:
@@ -49,26 +45,29 @@ def fails_then_passes(
     print("minirl passes")
 
 # %% ../../nbs/reference/testing/trials.ipynb #9b382da5
-Runs = dict[str, list[Agent]]
+Runs = dict[str, list[Agent]]  # For each label, its trained agents in order of seed.
 
 
 def compare(
-    makers: Mapping[str, Callable[[int], Agent]],
-    steps: int,
-    seeds: int = 5,
+    makers: Mapping[str, Callable[[int], Agent]],  # For each label: from a seed to a new agent.
+    steps: int,  # How many steps each run takes.
+    seeds: int = 5,  # How many runs each label gets.
     callback: Callback | None = None,
-) -> Runs:
+) -> Runs:  # The trained agents, with their envs closed.
     """Train `make_agent(seed)` for `steps`, for each label and each seed from 0 up."""
     return train_all(makers, steps, seeds, callback)
 
 
-def curves(runs: Runs, ax: "Axes | None" = None, key: str = "episode_return") -> "Figure":
+def curves(
+    runs: Runs,  # What `compare` returned.
+    ax: Axes | None = None,  # The axes to draw on. None: a new figure.
+    key: str = "episode_return",  # A column of the history.
+) -> Figure:  # The figure.
     """Draw `compare`'s runs. Put the right variant first and the wrong one second."""
-    histories = {label: [agent.history for agent in agents] for label, agents in runs.items()}
-    return minirl.plot(histories, key=key, ax=ax)
+    return plot(runs, key, ax)
 
 # %% ../../nbs/reference/testing/trials.ipynb #9047cdae
-def score(agent: Agent, key: str = "episode_return") -> float:
+def score(agent: Agent, key: str = "episode_return") -> float:  # The mean over updates with one.
     """The area under a run's curve: its mean training return, or the mean of another `key`."""
     curve = [x for x in agent.history[key] if not math.isnan(x)]
     if not curve:
@@ -79,8 +78,10 @@ def score(agent: Agent, key: str = "episode_return") -> float:
 
 
 def random_return(
-    env: EnvLike, episodes: int = 300, env_kwargs: dict[str, Any] | None = None
-) -> float:
+    env: EnvLike,  # A Gymnasium id, or a function that makes an env.
+    episodes: int = 300,  # How many episodes to play.
+    env_kwargs: dict[str, Any] | None = None,  # Keyword arguments for making each env.
+) -> float:  # The mean over the episodes, which are seeded alike each time.
     """The mean return of uniformly random actions. `env` is an id or a function that makes one."""
     supply, total = EnvSupply(env, env_kwargs), 0.0
     supply.close()
@@ -101,14 +102,14 @@ def random_return(
 class Damage(NamedTuple):
     """The `share` of the right agent's gain that a bug loses, and its 95% interval."""
 
-    share: float
-    low: float
-    high: float
-    right: float
-    wrong: float
-    floor: float
-    seeds: int
-    task: str
+    share: float  # 0 if the bug costs nothing, and 1 if it leaves the agent at the floor.
+    low: float  # The lower end of the interval.
+    high: float  # The upper end of the interval.
+    right: float  # The mean score without the bug.
+    wrong: float  # The mean score with it.
+    floor: float  # The score of no skill, such as `random_return` gives.
+    seeds: int  # The number of runs on the side that has fewer.
+    task: str  # A few words on what was trained, and for how long.
 
     def __repr__(self) -> str:
         return (
@@ -118,8 +119,8 @@ class Damage(NamedTuple):
         )
 
     @classmethod
-    def find(cls, text: str) -> list[Self]:
-        """Every damage line in `text`, such as a page's stored output."""
+    def find(cls, text: str) -> list[Self]:  # Each, to the precision that was printed.
+        """Find every damage line. `text` is a page's stored output, say."""
         pattern = (
             r"^Damage: (\S+)% of the gain lost \(95% interval (\S+)% to (\S+)%\); "
             r"right (\S+), wrong (\S+), floor (\S+); (\d+) seeds; (.*)$"
@@ -134,8 +135,11 @@ class Damage(NamedTuple):
 
 # %% ../../nbs/reference/testing/trials.ipynb #0d41dce9
 def damage(
-    right_scores: Sequence[float], wrong_scores: Sequence[float], floor: float, task: str
-) -> Damage:
+    right_scores: Sequence[float],  # The scores without the bug.
+    wrong_scores: Sequence[float],  # The scores with it.
+    floor: float,  # The score of no skill, such as `random_return` gives.
+    task: str,  # A few words on what was trained, and for how long.
+) -> Damage:  # The share and its interval, which print as one line.
     """How much of the right agent's gain over `floor` a bug loses, from one score for each seed."""
     right, wrong = np.array(right_scores, dtype=float), np.array(wrong_scores, dtype=float)
     if min(len(right), len(wrong)) < 2 or not np.isfinite([*right, *wrong, floor]).all():

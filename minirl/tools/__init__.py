@@ -1,32 +1,14 @@
-"""Tools around the core: checkpoints, logs, plots, video, export and the command line.
+"""Callbacks, and other tools around the core. Each name is imported on first use."""
 
-The callbacks are here by name, each imported on first use.
-"""
+from typing import TYPE_CHECKING
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from .. import _lazily
 
 if TYPE_CHECKING:
-    from .._runtime.archive import CheckpointError as CheckpointError
-    from ._callbacks import CheckpointCallback as CheckpointCallback
-    from ._callbacks import EvalCallback as EvalCallback
-    from ._logs import CSVLogger as CSVLogger
-    from ._logs import LivePlot as LivePlot
-    from ._logs import TensorBoardLogger as TensorBoardLogger
-
-_HOMES = {
-    "CSVLogger": "_logs",
-    "CheckpointCallback": "_callbacks",
-    "CheckpointError": "._runtime.archive",
-    "EvalCallback": "_callbacks",
-    "LivePlot": "_logs",
-    "TensorBoardLogger": "_logs",
-}
-
-if not TYPE_CHECKING:
-    __all__ = list(_HOMES)
-
-    def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    from .._agent.files import CheckpointError as CheckpointError
+    from ._callbacks import *  # noqa: F403
+    from ._plots import interval as interval
+else:
+    _CALLBACKS = "CSVLogger CheckpointCallback EvalCallback LivePlot TensorBoardLogger"
+    _HOMES = {".._agent.files": "CheckpointError", "._callbacks": _CALLBACKS, "._plots": "interval"}
+    __all__, __getattr__ = _lazily(__name__, _HOMES)

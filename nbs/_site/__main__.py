@@ -43,7 +43,7 @@ def _stage(pages: list[Notebook], stage: Path, repository: str) -> None:
 
 
 def _finish(pages: list[Notebook], site: Path, repository: str) -> None:
-    """Add to Quarto's pages the menu, the search, the downloads and the redirects."""
+    """Add to Quarto's pages the menu, the search and the downloads."""
     contents, sections = navigation.contents(pages), []
     actions = {page.name: downloads.actions(page, repository) for page in pages}
     for name in [*actions, "search"]:
@@ -60,7 +60,6 @@ def _finish(pages: list[Notebook], site: Path, repository: str) -> None:
         text = downloads.notebook(page, repository)
         (site / f"{page.name}.ipynb").write_text(text, "utf-8")
         (site / f"{page.name}.ipynb.js").write_text(f"save({text});\n", "utf-8")  # for page.js
-    finishing.add_redirects(site)
     (site / ".nojekyll").touch()
 
 

@@ -1,27 +1,16 @@
 """Finishes what Quarto rendered: the menu, links for names, and what a keyboard or phone needs."""
 
 import copy
-import html
-import json
 import re
-import tomllib
-from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
 from nbs._site import names, navigation
 from nbs._site.navigation import Entries, href
-from nbs._site.notebooks import NBS
 
 SEARCH_BOX = """<form class="search-box" role="search" aria-label="{label}" action="{action}">
 <input type="search" name="q" aria-label="Search" placeholder="Search, or paste an error">
 </form>"""
-_REDIRECT = """<!DOCTYPE html>
-<html lang="en-GB"><meta charset="utf-8"><title>Moved</title>
-<script>location.replace({script} + location.hash)</script>
-<noscript><meta http-equiv="refresh" content="0; url={to}"></noscript>
-<p>This page <a href="{to}">has moved</a>.</p></html>
-"""
 # Pandoc gives each line of code an address. Nothing uses them, and they are a sixth of the site.
 _LINE_ANCHOR = re.compile(r'<span id="cb\d+-\d+"><a href="#cb[^>]*></a>')
 
@@ -112,18 +101,3 @@ def finish(text: str, name: str, contents: Entries, actions: str) -> BeautifulSo
         empty.name = "td"
     _one(page, "head").append(_parse(f'<script defer src="{href("page.js", name)}"></script>'))
     return page
-
-
-def moved() -> dict[str, str]:
-    """For each page that has moved, its old name and its new one."""
-    return tomllib.loads((NBS / "_site/moved.toml").read_text("utf-8"))
-
-
-def add_redirects(site: Path) -> None:
-    """Leave a page at each old address that leads on to the new one, from file:// too."""
-    for old, new in moved().items():
-        path, to = site / f"{old}.html", href(f"{new}.html", old)
-        if path.exists():
-            raise ValueError(f"moved.toml says that {old} has moved, but it is still a page")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(_REDIRECT.format(to=html.escape(to), script=json.dumps(to)), "utf-8")

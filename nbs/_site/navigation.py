@@ -41,7 +41,7 @@ def _section(title: str, entries: Entries) -> Entries:
 
 
 def _folder(left: dict[str, Notebook], folder: str, order: Any) -> Entries:
-    """Take a folder's pages out of `left`: its index, those in `order`, the rest, subfolders."""
+    """Take a folder's pages out of `left`: its index, those in `order`, and the rest."""
 
     def take(stems: list[str]) -> Entries:
         return _take(left, [f"{folder}/{stem}" for stem in stems])
@@ -52,18 +52,13 @@ def _folder(left: dict[str, Notebook], folder: str, order: Any) -> Entries:
             entries += _section(title, take(stems))
     else:
         entries += take(order)
-    rest = sorted(name.removeprefix(f"{folder}/") for name in left if name.startswith(f"{folder}/"))
-    entries += take([stem for stem in rest if "/" not in stem])
-    for child in sorted({stem.partition("/")[0] for stem in rest if "/" in stem}):
-        title = "CLI" if child == "cli" else child.capitalize()
-        entries += _section(title, _folder(left, f"{folder}/{child}", []))
-    return entries
+    return entries + _take(left, sorted(name for name in left if name.startswith(f"{folder}/")))
 
 
 def contents(pages: list[Notebook]) -> Entries:
-    """Every page in its place."""
+    """Every page of the menu, in its place."""
     orders = tomllib.loads((NBS / "_site/contents.toml").read_text("utf-8"))
-    left = {page.name: page for page in pages}
+    left = {page.name: page for page in pages if not page.is_private}
     entries = _take(left, _FIRST)
     for folder, title in _SECTIONS.items():
         entries += _section(title, _folder(left, folder, orders.get(folder, [])))

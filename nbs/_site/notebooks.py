@@ -41,6 +41,12 @@ class Notebook:
         return f"{self.name}.html"
 
     @property
+    def is_private(self) -> bool:
+        """Whether it exports a private module. Links lead to such a page, and the menu does not."""
+        modules = (cell.directives.get("default_exp") for cell in self.cells)
+        return any("._" in f".{module}" for module in modules)
+
+    @property
     def number(self) -> str:
         """`II.11` for chapter 11 of part II, `3` for the third hunt, and otherwise nothing."""
         match = re.match(r"(\w+)/(\d+)_", self.name)

@@ -20,7 +20,7 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
 import minirl
-from minirl._parts.encoders import ImageEncoder
+from minirl._networks import ImageEncoder
 from minirl.parsing import value_at
 
 BREAKOUT, SEEDS = "MinAtar/Breakout-v1", range(3)

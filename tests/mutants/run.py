@@ -9,7 +9,7 @@ The TOML files beside this one list the bugs:
     old = "text that occurs once in that module"
     new = "the bug"
     more = [{file = "...", old = "...", new = "..."}]  # optional: further edits
-    tests = ["tests/test_x.py::test_y"]                # optional: tried before the page
+    tests = ["tests/core/test_x.py::test_y"]                # optional: tried before the page
 
     [[exempt]]
     pitfall = "..."
@@ -40,7 +40,11 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 REST = "the rest of the suite"
 # These read the source and the site. They would notice an edit without noticing the bug.
-ABOUT_TEXT = ["tests/test_mutants.py", "tests/test_project.py", "tests/test_site.py"]
+ABOUT_TEXT = [
+    "tests/mutants/test_mutants.py",
+    "tests/project/test_project.py",
+    "tests/site/test_site.py",
+]
 # A mutant that dies of one of these was written carelessly, and proves nothing.
 CARELESS = ("NameError", "UnboundLocalError", "SyntaxError", "ImportError", "ModuleNotFoundError")
 
@@ -152,7 +156,7 @@ class Copy:
     def run(self, check: str) -> str | None:
         """Why `check` fails, or None. It is a notebook's path, a pytest node id or `REST`."""
         if check.endswith(".ipynb"):  # called directly, so that torch is imported only once
-            test = importlib.import_module("test_notebooks").test_notebook
+            test = importlib.import_module("tests.pages.test_notebooks").test_notebook
             try:
                 test(self.root / check, self.folder)
             except pytest.skip.Exception:

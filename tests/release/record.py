@@ -1,6 +1,7 @@
 """Writes the checkpoints, the run folder and the folder of seeds that later commits must open.
 
 At a release, `python tests/release/record.py tests/release/COMMIT`. Never write a folder twice.
+The last release's folder also has names.txt: the entries of its API reference.
 """
 
 import json

@@ -1,1 +1,0 @@
-"""What the taught modules lean on and the course does not teach."""

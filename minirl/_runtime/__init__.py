@@ -1,1 +1,0 @@
-"""Around the loop: building, collecting, predicting, history, progress, limits and checkpoints."""

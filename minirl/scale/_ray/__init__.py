@@ -1,1 +1,0 @@
-"""Rollout workers, each a Ray actor with a share of the envs."""

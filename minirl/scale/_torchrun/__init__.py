@@ -1,1 +1,0 @@
-"""Several learners that take every gradient step together."""

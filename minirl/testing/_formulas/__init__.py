@@ -1,1 +1,0 @@
-"""Checks that say which known mistake a formula's numbers match."""

@@ -1,1 +1,0 @@
-"""The tiny tasks behind `minirl.probe`."""

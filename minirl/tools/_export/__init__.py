@@ -1,1 +1,0 @@
-"""A policy as a file that runs without minirl."""
