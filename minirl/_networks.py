@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ImageEncoder', 'is_grid', 'looks_like_an_image', 'Encoder', 'n_features', 'without', 'check_critic_keys', 'blanks',
-           'checked_core', 'Stack']
+           'checked_core', 'Stack', 'check_extras']
 
 # %% ../nbs/reference/networks.ipynb #71d15611
 import math
@@ -163,3 +163,14 @@ class Stack(nn.Module):
             x, own = core(x, state[i * each : (i + 1) * each])
             after += own
         return x, after
+
+# %% ../nbs/reference/networks.ipynb #0a7a63fa
+def check_extras(extras: Any, steps: tuple[int, ...]) -> None:
+    """Raise unless `extras` is a dict of tensors whose first two axes are `steps`."""
+    expected = "the model's fourth output must be a dict of tensors, each [T, B, ...]"
+    if not isinstance(extras, dict):
+        raise ValueError(f"{expected}, got {type(extras).__name__}")
+    for name, x in extras.items():
+        if not isinstance(x, Tensor) or x.shape[:2] != steps:
+            came = list(x.shape) if isinstance(x, Tensor) else type(x).__name__
+            raise ValueError(f"{expected}, but for {[*steps]} {name!r} is {came}")

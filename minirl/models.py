@@ -14,8 +14,7 @@ import torch
 from gymnasium import Space, spaces
 from torch import Tensor, nn
 
-from ._networks import Encoder, n_features, without
-from .envs._checks import check_extras
+from ._networks import Encoder, check_extras, n_features, without
 from .errors import see
 from .spaces import Tree, centre_and_radius, layout, n_params, tree_leaves, tree_map
 

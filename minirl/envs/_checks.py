@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Where', 'OLD_API', 'Ends', 'check_finite', 'check_observations', 'is_sequence', 'wrong_form', 'check_reset',
-           'check_step', 'check_masks', 'check_extras', 'autoreset_mode', 'final_info', 'with_final', 'ModeCheck']
+           'check_step', 'check_masks', 'autoreset_mode', 'final_info', 'with_final', 'ModeCheck']
 
 # %% ../../nbs/reference/envs/checks.ipynb #97bc2b31
 import math
@@ -17,7 +17,6 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
-from torch import Tensor
 
 from ..devices import Array
 from ..errors import NonFiniteError, see
@@ -208,17 +207,6 @@ def check_masks(actions: Tree, masks: Any, n: int, where: Where) -> Array:
     allowed = np.ones((n, len(is_logit)), dtype=bool)
     allowed[:, is_logit] = flat
     return allowed
-
-# %% ../../nbs/reference/envs/checks.ipynb #7ed4acfb
-def check_extras(extras: Any, steps: tuple[int, ...]) -> None:
-    """Raise unless `extras` is a dict of tensors whose first two axes are `steps`."""
-    expected = "the model's fourth output must be a dict of tensors, each [T, B, ...]"
-    if not isinstance(extras, dict):
-        raise ValueError(f"{expected}, got {type(extras).__name__}")
-    for name, x in extras.items():
-        if not isinstance(x, Tensor) or x.shape[:2] != steps:
-            came = list(x.shape) if isinstance(x, Tensor) else type(x).__name__
-            raise ValueError(f"{expected}, but for {[*steps]} {name!r} is {came}")
 
 # %% ../../nbs/reference/envs/checks.ipynb #c16ab5b7
 def autoreset_mode(envs: VectorEnv[Any, Any, Any]) -> AutoresetMode:  # One of the three modes.
