@@ -119,7 +119,8 @@ def _supply_for(agent: BaseAgent, env: EnvLike | None, kwargs: dict[str, Any] | 
                 "one with: pass env="
             )
         return EnvSupply(agent.supply.env, {**agent.supply.env_kwargs, **(kwargs or {})})
-    if isinstance(env, Env | VectorEnv) and env.unwrapped is getattr(agent.env, "unwrapped", None):
+    trained = getattr(agent.env, "unwrapped", None)
+    if isinstance(env, gym.Env | VectorEnv) and env.unwrapped is trained:
         if agent.is_learning:
             raise ValueError("evaluate was given the env that is in training: pass another as env=")
         agent.close()  # so that any further training starts with fresh episodes

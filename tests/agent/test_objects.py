@@ -58,7 +58,7 @@ def test_a_pool_trains_a_copy_and_shares_no_weights():
     agent = learn(PPO(lambda: gym.make("CartPole-v1"), **TINY), 16)
     before = deepcopy(agent.parameters)
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        trained = pool.apply(learn, [agent])
+        trained = pool.apply(learn, [agent, 16])
     torch.testing.assert_close(agent.parameters, before, rtol=0, atol=0)
     assert trained.num_timesteps == 32 and not torch.equal(trained.parameters[0], before[0])
 

@@ -265,6 +265,7 @@ def test_a_frozen_part_is_found_by_name_and_learns_once_thawed(tmp_path):
 def test_freezing_everything_or_statistics_that_do_not_exist_is_named():
     with pytest.warns(UserWarning, match="before there are any"):
         agent = trained(PPO("CartPole-v1", freeze_obs_stats=True, **TINY), 1)
+    agent.freeze_obs_stats = False
     agent.policy.requires_grad_(False)
     with pytest.raises(ValueError, match="every parameter of the model is frozen"):
         trained(agent)
@@ -321,7 +322,7 @@ def test_the_command_line_takes_a_class_only_when_told(tmp_path, monkeypatch, ca
         assert "add --algo module:Mine" in run(f"{command} {folder}", 1)
     assert "seams" not in sys.modules
     del gym.registry["Seams-v0"], gym.registry["SeamsDeployed-v0"]
-    assert "Pass --memory" in run(f"export {folder} --algo seams:Mine", 1)
+    assert "add --memory module:" in run(f"export {folder} --algo seams:Mine", 1)
     assert "obs.rate" not in run(f"export {folder} {ours}")
     envs = "Seams-v0", "SeamsDeployed-v0", "Seams-v0 --env-kwargs deployed=true"
     assert len({run(f"evaluate {folder} {ours} --env seams:{env} --seed 0") for env in envs}) == 1

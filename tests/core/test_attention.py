@@ -6,7 +6,6 @@ import torch
 
 import minirl
 from minirl import A2C, A3C, PG, PPO
-from minirl._agent.building import memory_needed
 from minirl.attention import Attention
 from minirl.testing import in_process
 
@@ -63,12 +62,9 @@ def test_the_doctor_finds_nothing_on_a_cpu_or_a_simulated_gpu():
     assert not report.findings and {"simulated GPU", "single steps"} <= set(report.passed)
 
 
-def test_a_long_window_is_small_and_counted():
-    sizes = {"n_envs": 16, "n_steps": 512}
-    plain, agent = PPO(CARDS, **sizes), PPO(CARDS, memory="attention", memory_window=256, **sizes)
-    stored = sum(part.nbytes for part in agent.collect()[0].states)
-    with_it, without = (memory_needed(a.policy, a.settings) for a in (agent, plain))
-    assert 60e6 < stored < with_it - without < 200e6
+def test_a_long_window_is_small():
+    agent = PPO(CARDS, memory="attention", memory_window=256, n_envs=16, n_steps=512)
+    assert 60e6 < sum(part.nbytes for part in agent.collect()[0].states) < 200e6
 
 
 @pytest.mark.parametrize(

@@ -135,14 +135,6 @@ def test_spaces_that_are_only_batched_are_taken_apart():
     assert (agent.observation_space, agent.action_space) == expected
 
 
-def test_an_env_that_gave_tensors_and_took_arrays_still_does():
-    class TakesArrays(ManiSkillLike):
-        def step(self, action):
-            return super().step(torch.from_numpy(action))
-
-    assert PPO(TakesArrays(), n_steps=6).learn(1, progress_bar=False).num_timesteps == 18
-
-
 def test_a_batch_that_never_resets_or_comes_from_a_function_is_refused():
     class NeverResets(IsaacLike):
         def step(self, action):

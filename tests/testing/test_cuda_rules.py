@@ -20,6 +20,7 @@ from torch.distributions import Categorical, Normal
 
 from minirl.testing._doctor.examination import _RULES
 from minirl.testing._doctor.models import pitfall_of
+from tests.helpers import ROOT
 
 TESTS = Path(__file__).parent
 H200 = json.loads((TESTS / "cuda/h200.json").read_text())["outcomes"]
@@ -50,7 +51,7 @@ def record(d):
 @pytest.mark.gpu
 def test_the_device_answers_the_probes_as_the_h200_did(on_device):
     found = on_device(record)
-    (runs := TESTS.parent / "runs").mkdir(exist_ok=True)
+    (runs := ROOT / "runs").mkdir(exist_ok=True)
     (runs / "probes.json").write_text(json.dumps(found, indent=1) + "\n")
     if found["device"].startswith("mps"):
         pytest.skip("the answers are in runs/probes.json, but MPS need not keep CUDA's rules")
@@ -81,9 +82,9 @@ def test_the_doctor_and_the_field_guide_know_cudas_words(words, page):
     assert {pitfall_of(RuntimeError(text)) for text in errors} == {page}
     assert all(re.search(_RULES, text) for text in errors)
     for name in page, "index":
-        assert words in (TESTS.parent / f"nbs/pitfalls/{name}.ipynb").read_text("utf-8"), name
+        assert words in (ROOT / f"nbs/pitfalls/{name}.ipynb").read_text("utf-8"), name
 
 
 def test_the_guide_lists_what_is_not_mended():
-    guide = (TESTS.parent / "nbs/guides/devices.ipynb").read_text("utf-8")
+    guide = (ROOT / "nbs/guides/devices.ipynb").read_text("utf-8")
     assert all(f"`{line}`" in guide for line in UNMENDED)

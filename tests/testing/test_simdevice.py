@@ -13,10 +13,8 @@ import torch
 from torch import nn
 from torch.distributions import Categorical, Normal
 
-from minirl.testing import run_on_sim
-from minirl.testing._sim import device as simdevice
-from minirl.testing._sim import run as simrun
-from minirl.testing._sim import tensor as simtensor
+from minirl.scale._wire import portable
+from minirl.testing import _sim, run_on_sim
 
 MIXED = "Expected all tensors to be on the same device, but found at least two devices, "
 NUMPY = "can't convert sim:1 device type tensor to numpy. Use Tensor.cpu() to copy the tensor"
@@ -43,8 +41,8 @@ def train_after_the_forward_pass():
 
 
 def enable_without_placement_rules():
-    with mock.patch.object(simtensor, "_check_placement"):
-        simdevice.enable()
+    with mock.patch.object(_sim, "_check_placement"):
+        _sim.enable()
 
 
 FAULTS = {
@@ -192,11 +190,11 @@ def attempt(fn, *args):
     try:
         return fn(*args)
     except Exception as error:
-        return simrun.portable(error, "Here")
+        return portable(error, "Here")
 
 
 def run_all():
-    simdevice.enable()  # A second call does no harm.
+    _sim.enable()  # A second call does no harm.
     faults = {name: attempt(fault) for name, (fault, _) in FAULTS.items()}
     return faults, {name: attempt(seeded, fn, "sim:1") for name, fn in LEGAL.items()}
 
@@ -225,7 +223,7 @@ def test_a_legal_operation_matches_the_cpu(outcomes, name):
 def test_a_torch_without_the_private_apis_is_refused(monkeypatch):
     monkeypatch.delattr("torch.utils.backend_registration._setup_privateuseone_for_python_backend")
     with pytest.raises(RuntimeError, match="need private APIs.*_setup_privateuseone"):
-        simdevice.enable()
+        _sim.enable()
     assert not hasattr(torch, "sim")
 
 
@@ -241,6 +239,6 @@ def test_a_dead_child_is_reported_with_what_it_printed(capsys):
 
 
 def test_an_exception_that_cannot_be_pickled_keeps_its_text():
-    error = simrun.portable(ValueError("held a lock", threading.Lock()), "Here")
+    error = portable(ValueError("held a lock", threading.Lock()), "Here")
     assert isinstance(error, RuntimeError)
     assert str(error).startswith("ValueError: ('held a lock'")

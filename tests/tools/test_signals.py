@@ -53,11 +53,11 @@ main(sys.argv[4:])
 WINDOWS = """
 import os, signal, sys, time
 import minirl
-from minirl.tools._cli import main, signals
+from minirl.tools._cli import commands, main
 
 del signal.pthread_kill, signal.SIGHUP
 os.kill = lambda pid, number: os._exit(number)
-signals.StopRequest.__init__.__defaults__ = (0.01,)
+commands.StopRequest.__init__.__defaults__ = (0.01,)
 collect = minirl.A2C.collect
 
 def hang_after_two(agent):

@@ -248,16 +248,14 @@ def load(path: Path, algo: Any = None, **given: Any) -> Agent:
     """The agent at `path`. A class of the user's own must be given as `algo`."""
     stored = read(path)
     held = stored["subclass"] or stored["algorithm"]
+    if algo is not None and (name := algorithm(algo).__name__) != held:
+        typed = algo if isinstance(algo, str) else name
+        raise ValueError(f"{path} holds a {held} run, so --algo cannot be {typed}")
     code = stored["needs"] | {"algo": stored["subclass"]}
     for name in "algo", "model", "encoder", "memory":
         if code.get(name) and (given | {"algo": algo}).get(name) is None:
             raise ValueError(f"{path} holds no code: add --{name} module:{code[name]}")
-    if algo is None:
-        return minirl.load(path, **given)
-    if (name := algorithm(algo).__name__) != held:
-        typed = algo if isinstance(algo, str) else name
-        raise ValueError(f"{path} holds a {held} run, so --algo cannot be {typed}")
-    return algorithm(algo).load(path, **given)
+    return minirl.load(path, **given) if algo is None else algorithm(algo).load(path, **given)
 
 
 def _agent(run: RunFolder, given: dict[str, Any]) -> Agent:
