@@ -182,10 +182,10 @@ class Agent(Learner):
         if self.normalize_reward:
             seen = merge([seen, self.peers.pool(moments(rollout.discounted[real]))])
         data = self.prepare(rollout, reward_scale(seen))
+        explained = explained_variance(rollout.values[real], data.returns[real])
         rate = self._set_rate(value_at(self.learning_rate, self.num_timesteps))
         with self.random.active(), self.policy.mode(learning=True):
             metrics = self.optimize(data)
-        explained = explained_variance(rollout.values[real], data.returns[real])
         metrics = add_metrics(metrics, explained_variance=explained, learning_rate=rate)
 
         if isinstance(self.policy.normalizer, Normalizer) and not self.freeze_obs_stats:

@@ -122,9 +122,11 @@ def replay(policy: Policy, batch: Batch) -> tuple[Tensor, Tensor]:  # The params
 # %% ../nbs/course/11_sequences.ipynb #5d1c7a3e
 def _take(tree: Tree, places: Tensor) -> Tree:
     """The rows of each tensor that `places` names, in the shape of `places`."""
+    flat = places.flatten()
 
     def rows(x: Tensor) -> Tensor:
-        return x.index_select(0, places.flatten().to(x.device)).view(*places.shape, *x.shape[1:])
+        taken = x.index_select(0, flat.to(x.device))
+        return taken if places.ndim == 1 else taken.unflatten(0, places.shape)
 
     return tree_map(rows, tree)
 

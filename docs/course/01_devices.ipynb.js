@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Part I's trainer works. Part II rebuilds it piece by piece, so that it works on any env, and the pieces are the minirl library. Each chapter starts from the lines of part I that it replaces.\n\nWhat would happen if we moved the network to a GPU? Or trained two agents side by side? The answers are in these lines of <span title=\"docs/foundations/05_memory.html\">the recurrent PPO</span>:\n\n```python\ndef tensor(x):\n    return torch.tensor(np.array(x), dtype=torch.float32)\n...\n*_, terminated, truncated = outcome = self.envs.step(actions.numpy())\n...\ntorch.manual_seed(seed)\n```\n\nOn a GPU the first step fails, because `tensor` leaves its result on the CPU, and `.numpy()` refuses a tensor that is not there. A test on a machine without a GPU shows neither fault. And `manual_seed` resets the one generator that the whole program shares, so building a second agent changes what the first does next.\n\nA chapter of part II is also the source of one module. Its cells marked `#| exports` are copied into the library, here into `minirl/devices.py`. The other cells are examples and tests, in which `pytest.raises` asserts that a mistake is refused.",
+"source": "What would happen if we moved the network to a GPU? Or trained two agents side by side? The answers are in these lines of <span title=\"docs/foundations/05_memory.html\">the recurrent PPO</span>:\n\n```python\ndef tensor(x):\n    return torch.tensor(np.array(x), dtype=torch.float32)\n...\n*_, terminated, truncated = outcome = self.envs.step(actions.numpy())\n...\ntorch.manual_seed(seed)\n```\n\nOn a GPU the first step fails, because `tensor` leaves its result on the CPU, and `.numpy()` refuses a tensor that is not there. A test on a machine without a GPU shows neither fault. And `manual_seed` resets the one generator that the whole program shares, so building a second agent changes what the first does next.\n\nA chapter of part II is also the source of one module. Its cells marked `#| exports` are copied into the library, here into `minirl/devices.py`. The other cells are examples and tests, in which `pytest.raises` asserts that a mistake is refused.",
 "id": "cell-1"
 },
 {
@@ -57,7 +57,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef resolve_device(device: str | torch.device = \"cpu\") -> torch.device:\n    \"\"\"The device that a name stands for. `\"auto\"` takes an accelerator if there is one.\"\"\"\n    if device == \"auto\":\n        device = next((k for k in (\"cuda\", \"mps\") if getattr(torch, k).is_available()), \"cpu\")\n    try:\n        found = torch.device(device)\n        backend = torch.get_device_module(found)\n    except (RuntimeError, TypeError):\n        raise ValueError(\n            f\"device must be 'cpu', 'auto', 'cuda[:N]' or 'mps', got {device!r}\"\n        ) from None\n    if found.type == \"cpu\":\n        return torch.device(\"cpu\")\n    count = backend.device_count() if backend.is_available() else 0\n    if (found.index or 0) >= count:\n        raise ValueError(\n            f\"device '{found}' is absent: PyTorch sees {count} {found.type} device(s). \"\n            \"Use device='cpu', or 'auto' to take an accelerator only if there is one.\"\n        )\n    return torch.empty(0, device=found).device  # \"cuda\" becomes \"cuda:0\", as tensors spell it",
+"source": "#| exports\ndef resolve_device(device: str | torch.device = \"cpu\") -> torch.device:  # It must be present.\n    \"\"\"The device of a name. `device` is \"cpu\", \"cuda\", \"cuda:N\", \"mps\", or \"auto\" for the best.\"\"\"\n    if device == \"auto\":\n        device = next((k for k in (\"cuda\", \"mps\") if getattr(torch, k).is_available()), \"cpu\")\n    try:\n        found = torch.device(device)\n        backend = torch.get_device_module(found)\n    except (RuntimeError, TypeError):\n        raise ValueError(\n            f\"device must be 'cpu', 'auto', 'cuda[:N]' or 'mps', got {device!r}\"\n        ) from None\n    if found.type == \"cpu\":\n        return torch.device(\"cpu\")\n    count = backend.device_count() if backend.is_available() else 0\n    if (found.index or 0) >= count:\n        raise ValueError(\n            f\"device '{found}' is absent: PyTorch sees {count} {found.type} device(s). \"\n            \"Use device='cpu', or 'auto' to take an accelerator only if there is one.\"\n        )\n    return torch.empty(0, device=found).device  # \"cuda\" becomes \"cuda:0\", as tensors spell it",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"
@@ -79,7 +79,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nArray = NDArray[Any]\n\n\ndef to_tensor(array: Array, device: torch.device) -> Tensor:\n    \"\"\"A copy of `array` on `device`: floats as float32, integers as int64, uint8 and bool as is.\"\"\"\n    kind = array.dtype.kind\n    dtype = np.float32 if kind == \"f\" else array.dtype if array.itemsize == 1 else np.int64\n    return torch.from_numpy(np.array(array, dtype=dtype, order=\"C\")).to(device)",
+"source": "#| exports\nArray = NDArray[Any]  # A NumPy array of any dtype.\n\n\ndef to_tensor(\n    array: Array,  # The numbers to copy.\n    device: torch.device,  # Where the tensor goes.\n) -> Tensor:  # A tensor that shares no memory with the array.\n    \"\"\"A copy of `array` on `device`: floats as float32, integers as int64, uint8 and bool as is.\"\"\"\n    kind = array.dtype.kind\n    dtype = np.float32 if kind == \"f\" else array.dtype if array.itemsize == 1 else np.int64\n    return torch.from_numpy(np.array(array, dtype=dtype, order=\"C\")).to(device)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-9"
@@ -105,7 +105,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef to_numpy(tensor: Tensor) -> Array:\n    \"\"\"The values of a tensor on any device, with or without a gradient.\"\"\"\n    return tensor.numpy(force=True)  # detach, then move to the CPU",
+"source": "#| exports\ndef to_numpy(tensor: Tensor) -> Array:  # An array, which shares a CPU tensor's memory.\n    \"\"\"A tensor's values in NumPy. `tensor` may be on any device, and may have a gradient.\"\"\"\n    return tensor.numpy(force=True)  # detach, then move to the CPU",
 "execution_count": null,
 "outputs": [],
 "id": "cell-12"
@@ -133,7 +133,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:\n    \"\"\"Tensors of one number each as Python floats, in one read from their device.\"\"\"\n    home = next((x.device for x in numbers.values() if not x.is_cpu), \"cpu\")\n    together = torch.stack([(x.reshape(()) if x.ndim else x).to(home) for x in numbers.values()])\n    return dict(zip(numbers, together.tolist()))",
+"source": "#| exports\ndef to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:  # The same names, with floats.\n    \"\"\"Python floats, in one read from the device. `numbers` are tensors of one number each.\"\"\"\n    home = next((x.device for x in numbers.values() if not x.is_cpu), \"cpu\")\n    together = torch.stack([(x.reshape(()) if x.ndim else x).to(home) for x in numbers.values()])\n    return dict(zip(numbers, together.tolist()))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-16"
@@ -155,7 +155,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "An env step cannot do with less: the observations must go up, and the action must come down. A gradient step has its one read. Its uploads are only the places of its minibatch's steps, because the rollout <span title=\"docs/course/11_sequences.html#deal\">goes up whole</span>, once.\n<span title=\"docs/guides/devices.html#crossings\">The devices guide</span> lists the few things that add a crossing.",
+"source": "An env step cannot do with less: the observations must go up, and the action must come down. A gradient step has its one read. Its uploads are only the places of its minibatch's steps and their advantages and returns, because the rest of the rollout <span title=\"docs/course/11_sequences.html#deal\">goes up whole</span>, once.\n<span title=\"docs/guides/devices.html#crossings\">The devices guide</span> lists the few things that add a crossing.",
 "id": "cell-19"
 },
 {
@@ -167,7 +167,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass RandomStream:\n    \"\"\"A private state for torch's random numbers, swapped in by `with stream.active():`.\"\"\"\n\n    def __init__(self, seed: int, device: torch.device | None = None) -> None:\n        self.devices = [torch.device(\"cpu\")]\n        if device is not None and device.type in (\"cuda\", \"mps\"):\n            self.devices.append(device)  # dropout draws its noise there\n        self.states = [torch.Generator(d).manual_seed(seed).get_state() for d in self.devices]\n        self._inside = False\n\n    def _read(self) -> list[Tensor]:\n        others = [torch.get_device_module(d).get_rng_state(d) for d in self.devices[1:]]\n        return [torch.get_rng_state(), *others]\n\n    def _write(self, states: list[Tensor]) -> None:\n        torch.set_rng_state(states[0])\n        for device, state in zip(self.devices[1:], states[1:]):\n            torch.get_device_module(device).set_rng_state(state, device)\n\n    @contextmanager\n    def active(self) -> Iterator[None]:\n        \"\"\"Draw from this stream, and give the caller's state back afterwards.\"\"\"\n        if self._inside:\n            yield\n            return\n        callers = self._read()\n        self._write(self.states)\n        try:\n            self._inside = True\n            yield\n        finally:\n            self.states, self._inside = self._read(), False\n            self._write(callers)\n\n    def state_dict(self) -> dict[str, Tensor]:\n        \"\"\"The stream's state for each kind of device.\"\"\"\n        return {device.type: state.clone() for device, state in zip(self.devices, self.states)}\n\n    def load_state_dict(self, saved: dict[str, Tensor]) -> None:\n        \"\"\"Go on from a `state_dict`, which may be from another device.\"\"\"\n        self.states = [saved.get(d.type, state) for d, state in zip(self.devices, self.states)]",
+"source": "#| exports\nclass RandomStream:\n    \"\"\"A private state for torch's random numbers, swapped in by `with stream.active():`.\"\"\"\n\n    def __init__(\n        self,\n        seed: int,  # Decides the stream's numbers.\n        device: torch.device | None = None,  # An accelerator whose generator is swapped too.\n    ) -> None:\n        self.devices = [torch.device(\"cpu\")]\n        if device is not None and device.type in (\"cuda\", \"mps\"):\n            self.devices.append(device)  # dropout draws its noise there\n        self.states = [torch.Generator(d).manual_seed(seed).get_state() for d in self.devices]\n        self._inside = False\n\n    def _read(self) -> list[Tensor]:\n        others = [torch.get_device_module(d).get_rng_state(d) for d in self.devices[1:]]\n        return [torch.get_rng_state(), *others]\n\n    def _write(self, states: list[Tensor]) -> None:\n        torch.set_rng_state(states[0])\n        for device, state in zip(self.devices[1:], states[1:]):\n            torch.get_device_module(device).set_rng_state(state, device)\n\n    @contextmanager\n    def active(self) -> Iterator[None]:  # A context manager. Blocks may be nested.\n        \"\"\"Draw from this stream, and give the caller's state back afterwards.\"\"\"\n        if self._inside:\n            yield\n            return\n        callers = self._read()\n        self._write(self.states)\n        try:\n            self._inside = True\n            yield\n        finally:\n            self.states, self._inside = self._read(), False\n            self._write(callers)\n\n    def state_dict(self) -> dict[str, Tensor]:  # Copies of the generators' states.\n        \"\"\"The stream's state for each kind of device.\"\"\"\n        return {device.type: state.clone() for device, state in zip(self.devices, self.states)}\n\n    def load_state_dict(self, saved: dict[str, Tensor]) -> None:\n        \"\"\"Go on from another stream. `saved` is its `state_dict`, perhaps from another device.\"\"\"\n        self.states = [saved.get(d.type, state) for d, state in zip(self.devices, self.states)]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-21"
@@ -195,7 +195,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef draw_seed() -> int:\n    \"\"\"A seed for an env or another stream, drawn from the stream that is active.\"\"\"\n    return int(torch.randint(2**31 - 2**20, (), device=\"cpu\"))",
+"source": "#| exports\ndef draw_seed() -> int:  # A whole number from 0 to just under 2**31.\n    \"\"\"A seed for an env or another stream, drawn from the stream that is active.\"\"\"\n    return int(torch.randint(2**31 - 2**20, (), device=\"cpu\"))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-25"

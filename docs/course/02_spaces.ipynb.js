@@ -63,7 +63,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nTree = Any  # a leaf, None, or a dict or tuple of trees\n\n\ndef tree_map(fn: Callable[..., Any], tree: Tree, *others: Tree) -> Tree:\n    \"\"\"Apply `fn` to each leaf of `tree`, with the matching leaves of `others` beside it.\"\"\"\n    if isinstance(tree, dict):\n        return {key: tree_map(fn, tree[key], *(o[key] for o in others)) for key in tree}\n    if isinstance(tree, tuple):\n        parts = [tree_map(fn, *group) for group in zip(tree, *others, strict=True)]\n        return type(tree)(*parts) if hasattr(tree, \"_fields\") else tuple(parts)\n    return None if tree is None else fn(tree, *others)",
+"source": "#| exports\nTree = Any  # A leaf, None, or a dict or tuple of trees: the form of a nested observation or action.\n\n\ndef tree_map(\n    fn: Callable[..., Any],  # A function of one leaf from each tree.\n    tree: Tree,\n    *others: Tree,  # More trees of the same form.\n) -> Tree:  # A tree of the same form, holding the results. None stays None.\n    \"\"\"Apply `fn` to each leaf of `tree`, with the matching leaves of `others` beside it.\"\"\"\n    if isinstance(tree, dict):\n        return {key: tree_map(fn, tree[key], *(o[key] for o in others)) for key in tree}\n    if isinstance(tree, tuple):\n        parts = [tree_map(fn, *group) for group in zip(tree, *others, strict=True)]\n        return type(tree)(*parts) if hasattr(tree, \"_fields\") else tuple(parts)\n    return None if tree is None else fn(tree, *others)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"
@@ -71,7 +71,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef tree_leaves(tree: Tree) -> list[Any]:\n    \"\"\"The leaves of `tree`, in order.\"\"\"\n    if not isinstance(tree, (dict, tuple)):\n        return [] if tree is None else [tree]\n    leaves: list[Any] = []\n    for part in tree.values() if isinstance(tree, dict) else tree:\n        leaves += [part] if type(part) is np.ndarray else tree_leaves(part)  # spares a call\n    return leaves",
+"source": "#| exports\ndef tree_leaves(tree: Tree) -> list[Any]:  # A flat list, without the Nones.\n    \"\"\"The leaves of `tree`, in order.\"\"\"\n    if not isinstance(tree, (dict, tuple)):\n        return [] if tree is None else [tree]\n    leaves: list[Any] = []\n    for part in tree.values() if isinstance(tree, dict) else tree:\n        leaves += [part] if type(part) is np.ndarray else tree_leaves(part)  # spares a call\n    return leaves",
 "execution_count": null,
 "outputs": [],
 "id": "cell-8"
@@ -93,7 +93,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nLeaf = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary\n\n\ndef layout(space: Space[Any], where: str = \"space\") -> Tree:\n    \"\"\"`space` as a tree of leaf spaces. Raises, quoting the key, if a part is not supported.\"\"\"\n    if isinstance(space, spaces.Dict) and len(space):\n        return {key: layout(part, f\"{where}[{key!r}]\") for key, part in space.items()}\n    if isinstance(space, spaces.Tuple) and len(space):\n        return tuple(layout(part, f\"{where}[{i}]\") for i, part in enumerate(space))\n    if isinstance(space, Leaf):\n        return space\n    raise ValueError(\n        f\"{where} is {space}, which is not supported. Expected Box, Discrete, MultiDiscrete, \"\n        \"MultiBinary, or a non-empty Dict or Tuple of these: convert or drop it in a wrapper. \"\n        + see(\"nested-spaces\")\n    )",
+"source": "#| exports\nLeaf = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary  # It has no parts.\n\n\ndef layout(\n    space: Space[Any],  # Any space, however nested.\n    where: str = \"space\",  # What an error calls the space.\n) -> Tree:  # Plain dicts and tuples with a `Leaf` at each end.\n    \"\"\"`space` as a tree of leaf spaces. Raises, quoting the key, if a part is not supported.\"\"\"\n    if isinstance(space, spaces.Dict) and len(space):\n        return {key: layout(part, f\"{where}[{key!r}]\") for key, part in space.items()}\n    if isinstance(space, spaces.Tuple) and len(space):\n        return tuple(layout(part, f\"{where}[{i}]\") for i, part in enumerate(space))\n    if isinstance(space, Leaf):\n        return space\n    raise ValueError(\n        f\"{where} is {space}, which is not supported. Expected Box, Discrete, MultiDiscrete, \"\n        \"MultiBinary, or a non-empty Dict or Tuple of these: convert or drop it in a wrapper. \"\n        + see(\"nested-spaces\")\n    )",
 "execution_count": null,
 "outputs": [],
 "id": "cell-11"
@@ -115,7 +115,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef choices(space: Leaf) -> list[int]:\n    \"\"\"How many options each choice in a leaf space has. Empty if the space is not a choice.\"\"\"\n    if isinstance(space, spaces.Discrete):\n        return [int(space.n)]\n    return space.nvec.ravel().tolist() if isinstance(space, spaces.MultiDiscrete) else []\n\n\ndef is_image(space: Leaf) -> bool:\n    \"\"\"A uint8 Box of two or more axes, or any Box of three that is at least 16 by 16.\"\"\"\n    if not isinstance(space, spaces.Box) or len(space.shape) < 2:\n        return False\n    return space.dtype == np.uint8 or (len(space.shape) == 3 and sorted(space.shape)[1] >= 16)",
+"source": "#| exports\ndef choices(space: Leaf) -> list[int]:  # One count for a Discrete; several for a MultiDiscrete.\n    \"\"\"How many options each choice has. `space` is a leaf; one with no choice gives none.\"\"\"\n    if isinstance(space, spaces.Discrete):\n        return [int(space.n)]\n    return space.nvec.ravel().tolist() if isinstance(space, spaces.MultiDiscrete) else []\n\n\ndef is_image(space: Leaf) -> bool:  # True if the leaf is treated as an image.\n    \"\"\"A uint8 Box of two or more axes, or any Box of three that is at least 16 by 16.\"\"\"\n    if not isinstance(space, spaces.Box) or len(space.shape) < 2:\n        return False\n    return space.dtype == np.uint8 or (len(space.shape) == 3 and sorted(space.shape)[1] >= 16)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-14"
@@ -129,7 +129,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef channel_axis(space: spaces.Box) -> int | None:\n    \"\"\"Where an image keeps its channels: -3, -1, or None if it has only height and width.\"\"\"\n    if len(space.shape) == 2:\n        return None\n    first, middle, last = space.shape[-3:]\n    if (first == middle) != (middle == last):  # a square image: the odd one out\n        return -1 if first == middle else -3\n    return -1 if last <= first else -3",
+"source": "#| exports\ndef channel_axis(space: spaces.Box) -> int | None:  # The axis, counted from the end.\n    \"\"\"Where the channels are: -3, -1, or None if there are none. `space` is an image's.\"\"\"\n    if len(space.shape) == 2:\n        return None\n    first, middle, last = space.shape[-3:]\n    if (first == middle) != (middle == last):  # a square image: the odd one out\n        return -1 if first == middle else -3\n    return -1 if last <= first else -3",
 "execution_count": null,
 "outputs": [],
 "id": "cell-16"
@@ -151,7 +151,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef encode(space: Leaf, obs: Tensor) -> Tensor:\n    \"\"\"One leaf of an observation `[T, B, ...]` as the float32 tensor that a model sees.\"\"\"\n    if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):\n        index = obs.reshape(*obs.shape[:2], -1).long()  # [T, B, number of choices]\n        sizes = choices(space)\n        offsets = np.cumsum([0, *sizes[:-1]]) - np.ravel(space.start).astype(np.int64)\n        hot = torch.zeros(*obs.shape[:2], sum(sizes), dtype=torch.float32, device=obs.device)\n        shift = index.new_tensor(offsets.tolist()) if len(sizes) > 1 else offsets.item()\n        return hot.scatter(-1, index + shift, 1.0)\n    pixels = obs.dtype == torch.uint8 and is_image(space)\n    return obs.float().div_(255) if pixels else obs.float()",
+"source": "#| exports\ndef encode(\n    space: Leaf,  # One leaf of a space's `layout`.\n    obs: Tensor,  # That leaf of the observations.\n) -> Tensor:  # Choices as one-hot vectors, uint8 pixels from 0 to 1, and other numbers as they are.\n    \"\"\"One leaf of an observation `[T, B, ...]` as the float32 tensor that a model sees.\"\"\"\n    if isinstance(space, (spaces.Discrete, spaces.MultiDiscrete)):\n        index = obs.reshape(*obs.shape[:2], -1).long()  # [T, B, number of choices]\n        sizes = choices(space)\n        offsets = np.cumsum([0, *sizes[:-1]]) - np.ravel(space.start).astype(np.int64)\n        hot = torch.zeros(*obs.shape[:2], sum(sizes), dtype=torch.float32, device=obs.device)\n        shift = index.new_tensor(offsets.tolist()) if len(sizes) > 1 else offsets.item()\n        return hot.scatter(-1, index + shift, 1.0)\n    pixels = obs.dtype == torch.uint8 and is_image(space)\n    return obs.float().div_(255) if pixels else obs.float()",
 "execution_count": null,
 "outputs": [],
 "id": "cell-19"
@@ -173,7 +173,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef n_params(action_space: Space[Any]) -> int:\n    \"\"\"How many numbers a model must output to describe a distribution over `action_space`.\"\"\"\n    if isinstance(action_space, spaces.Box):\n        return 2 * int(np.prod(action_space.shape))  # the means, then the log stds\n    if isinstance(action_space, spaces.MultiBinary):\n        return int(np.prod(action_space.shape))\n    if isinstance(action_space, spaces.Discrete | spaces.MultiDiscrete):\n        return sum(choices(action_space))\n    return sum(map(n_params, tree_leaves(layout(action_space, \"action_space\"))))",
+"source": "#| exports\ndef n_params(action_space: Space[Any]) -> int:  # One an option or bit; two for a number of a Box.\n    \"\"\"How many numbers describe a distribution over actions. `action_space` is one env's.\"\"\"\n    if isinstance(action_space, spaces.Box):\n        return 2 * int(np.prod(action_space.shape))  # the means, then the log stds\n    if isinstance(action_space, spaces.MultiBinary):\n        return int(np.prod(action_space.shape))\n    if isinstance(action_space, spaces.Discrete | spaces.MultiDiscrete):\n        return sum(choices(action_space))\n    return sum(map(n_params, tree_leaves(layout(action_space, \"action_space\"))))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-22"
@@ -195,7 +195,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef centre_and_radius(space: spaces.Box) -> tuple[Array, Array]:\n    \"\"\"The middle and half-width of each bound, flat. An unbounded number gets 0 and 1.\"\"\"\n    low, high = space.low.ravel().astype(np.float64), space.high.ravel().astype(np.float64)\n    bounded = (low > -1e9) & (high < 1e9)  # many envs write float32's maximum for infinity\n    low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)\n    return (high + low) / 2, (high - low) / 2",
+"source": "#| exports\ndef centre_and_radius(space: spaces.Box) -> tuple[Array, Array]:  # Two float64 arrays.\n    \"\"\"The bounds' middles and half-widths, flat; 0 and 1 if infinite. `space` is a Box.\"\"\"\n    low, high = space.low.ravel().astype(np.float64), space.high.ravel().astype(np.float64)\n    bounded = (low > -1e9) & (high < 1e9)  # many envs write float32's maximum for infinity\n    low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)\n    return (high + low) / 2, (high - low) / 2",
 "execution_count": null,
 "outputs": [],
 "id": "cell-25"
@@ -203,7 +203,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef to_action(space: Leaf, sample: Array, squash: bool = False) -> Array:\n    \"\"\"Samples `[B, ...]` as actions inside one leaf space. The samples are left as they are.\"\"\"\n    shape = (len(sample), *(space.shape or ()))\n    if not isinstance(space, spaces.Box):\n        index: Array = sample.reshape(shape).astype(space.dtype)\n        return np.asarray(index + getattr(space, \"start\", 0), dtype=space.dtype)\n    if not np.isfinite(sample).all():  # no clip can bring a NaN into bounds\n        env = np.argwhere(~np.isfinite(sample))[0][0]\n        raise NonFiniteError(f\"env {env}: the model's action is not finite. {see('non-finite')}\")\n    if squash:\n        centre, radius = centre_and_radius(space)\n        sample = centre + radius * np.tanh(sample)\n    action, low, high = sample.reshape(shape), space.low, space.high\n    if space.dtype.kind != \"f\":  # clip as integers: a float cannot hold the widest bounds exactly\n        whole = np.rint(action)\n        inside = np.where((low < whole) & (whole < high), whole, 0).astype(space.dtype)\n        action = np.where(whole <= low, low, np.where(whole >= high, high, inside))\n    return np.asarray(action.clip(low, high), dtype=space.dtype)",
+"source": "#| exports\ndef to_action(\n    space: Leaf,  # One leaf of a space's `layout`.\n    sample: Array,  # Draws from the policy's distribution.\n    squash: bool = False,  # Bound Box actions by tanh instead of clipping.\n) -> Array:  # Actions in the space's own shape and dtype.\n    \"\"\"Samples `[B, ...]` as actions inside one leaf space. The samples are left as they are.\"\"\"\n    shape = (len(sample), *(space.shape or ()))\n    if not isinstance(space, spaces.Box):\n        index: Array = sample.reshape(shape).astype(space.dtype)\n        return np.asarray(index + getattr(space, \"start\", 0), dtype=space.dtype)\n    if not np.isfinite(sample).all():  # no clip can bring a NaN into bounds\n        env = np.argwhere(~np.isfinite(sample))[0][0]\n        raise NonFiniteError(f\"env {env}: the model's action is not finite. {see('non-finite')}\")\n    if squash:\n        centre, radius = centre_and_radius(space)\n        sample = centre + radius * np.tanh(sample)\n    action, low, high = sample.reshape(shape), space.low, space.high\n    if space.dtype.kind != \"f\":  # clip as integers: a float cannot hold the widest bounds exactly\n        whole = np.rint(action)\n        inside = np.where((low < whole) & (whole < high), whole, 0).astype(space.dtype)\n        action = np.where(whole <= low, low, np.where(whole >= high, high, inside))\n    return np.asarray(action.clip(low, high), dtype=space.dtype)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-26"

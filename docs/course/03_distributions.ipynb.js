@@ -57,7 +57,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass Distribution(ABC):\n    \"\"\"A distribution for each step. `log_prob`, `entropy` and `kl` give one number a step.\"\"\"\n\n    @abstractmethod\n    def sample(self) -> Tree:\n        \"\"\"A random draw, without a gradient.\"\"\"\n\n    @abstractmethod\n    def mode(self) -> Tree:\n        \"\"\"The greedy choice, in the same form as a sample.\"\"\"\n\n    @abstractmethod\n    def log_prob(self, sample: Tree) -> Tensor:\n        \"\"\"The log-probability (or log-density) of `sample`.\"\"\"\n\n    @abstractmethod\n    def entropy(self) -> Tensor:\n        \"\"\"The expected value of `-log_prob`.\"\"\"\n\n    @abstractmethod\n    def kl(self, other: Self) -> Tensor:\n        \"\"\"KL(self || other).\"\"\"",
+"source": "#| exports\nclass Distribution(ABC):\n    \"\"\"A distribution for each step. `log_prob`, `entropy` and `kl` give one number a step.\"\"\"\n\n    @abstractmethod\n    def sample(self) -> Tree:  # One sample for each step.\n        \"\"\"A random draw, without a gradient.\"\"\"\n\n    @abstractmethod\n    def mode(self) -> Tree:  # The most likely choice, or the mean, for each step.\n        \"\"\"The greedy choice, in the same form as a sample.\"\"\"\n\n    @abstractmethod\n    def log_prob(self, sample: Tree) -> Tensor:  # One number a step, summed over the parts.\n        \"\"\"The log-probability, or log-density. `sample` has the shape that `sample()` gives.\"\"\"\n\n    @abstractmethod\n    def entropy(self) -> Tensor:  # One number for each step, in nats.\n        \"\"\"The expected value of `-log_prob`.\"\"\"\n\n    @abstractmethod\n    def kl(self, other: Self) -> Tensor:  # One number for each step, in nats.\n        \"\"\"KL(self || other). `other` is a distribution of the same kind and shape.\"\"\"",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"
@@ -85,7 +85,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass Categorical(Distribution):\n    \"\"\"One of `n` options, from logits `[..., n]`. A sample is an index `[...]`.\"\"\"\n\n    def __init__(self, logits: Tensor) -> None:\n        self.logits = logits\n\n    @cached_property\n    def log_probs(self) -> Tensor:\n        return self.logits.log_softmax(-1).clamp(min=-1e30)  # so that 0 * log(0) is 0, not NaN\n\n    @property\n    def probs(self) -> Tensor:\n        return self.log_probs.exp()\n\n    def sample(self) -> Tensor:\n        u = _uniform_like(self.logits)\n        return (self.logits - torch.log(-torch.log(u))).argmax(-1)\n\n    def mode(self) -> Tensor:\n        return self.logits.argmax(-1)\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.logits.shape[:-1])\n        return self.log_probs.gather(-1, sample.unsqueeze(-1)).squeeze(-1)\n\n    def entropy(self) -> Tensor:\n        return -(self.probs * self.log_probs).sum(-1)\n\n    def kl(self, other: Self) -> Tensor:\n        return (self.probs * (self.log_probs - other.log_probs)).sum(-1)",
+"source": "#| exports\nclass Categorical(Distribution):\n    \"\"\"One of `n` options, sampled as an index. `logits` `[..., n]` are unnormalised log-probs.\"\"\"\n\n    def __init__(self, logits: Tensor) -> None:\n        self.logits = logits\n\n    @cached_property\n    def log_probs(self) -> Tensor:\n        \"\"\"Each option's log-probability, `[..., n]`.\"\"\"\n        return self.logits.log_softmax(-1).clamp(min=-1e30)  # so that 0 * log(0) is 0, not NaN\n\n    @property\n    def probs(self) -> Tensor:\n        \"\"\"Each option's probability, `[..., n]`.\"\"\"\n        return self.log_probs.exp()\n\n    def sample(self) -> Tensor:\n        u = _uniform_like(self.logits)\n        return (self.logits - torch.log(-torch.log(u))).argmax(-1)\n\n    def mode(self) -> Tensor:\n        return self.logits.argmax(-1)\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.logits.shape[:-1])\n        return self.log_probs.gather(-1, sample.unsqueeze(-1)).squeeze(-1)\n\n    def entropy(self) -> Tensor:\n        return -(self.probs * self.log_probs).sum(-1)\n\n    def kl(self, other: Self) -> Tensor:\n        return (self.probs * (self.log_probs - other.log_probs)).sum(-1)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"
@@ -113,7 +113,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef mask_logits(params: Tensor, allowed: Tensor) -> Tensor:\n    \"\"\"Give probability zero to each option that is not `allowed`, and let no gradient reach it.\"\"\"\n    return torch.where(allowed, params.clamp(min=-0.999e9), -1e9)",
+"source": "#| exports\ndef mask_logits(\n    params: Tensor,  # Logits, or means and then log stds: `[..., n_params]`.\n    allowed: Tensor,  # Booleans of the same shape.\n) -> Tensor:  # The parameters, with -1e9 where an option is not allowed.\n    \"\"\"Give probability zero to each option that is not `allowed`, and let no gradient reach it.\"\"\"\n    return torch.where(allowed, params.clamp(min=-0.999e9), -1e9)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-14"
@@ -135,7 +135,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nLOG_STD_BOUNDS = (-10.0, 10.0)\n_LOG_ROOT_2PI = 0.5 * math.log(2 * math.pi)\n\n\nclass Gaussian(Distribution):\n    \"\"\"`n` independent normal numbers, from a mean and a log standard deviation `[..., n]`.\"\"\"\n\n    def __init__(self, mean: Tensor, log_std: Tensor) -> None:\n        self.mean, self.log_std = mean, log_std.clamp(*LOG_STD_BOUNDS)\n        self.std = self.log_std.exp()\n\n    def sample(self) -> Tensor:\n        noise = torch.randn(self.mean.shape, device=\"cpu\").to(self.mean)\n        return (self.mean + self.std * noise).detach()\n\n    def mode(self) -> Tensor:\n        return self.mean\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.mean.shape)\n        z = (sample - self.mean) / self.std\n        return (-0.5 * z.square() - self.log_std - _LOG_ROOT_2PI).sum(-1)\n\n    def entropy(self) -> Tensor:\n        return (self.log_std + (0.5 + _LOG_ROOT_2PI)).sum(-1)\n\n    def kl(self, other: Self) -> Tensor:\n        spread = (self.std.square() + (self.mean - other.mean).square()) / other.std.square()\n        return (other.log_std - self.log_std + 0.5 * spread - 0.5).sum(-1)",
+"source": "#| exports\nLOG_STD_BOUNDS = (-10.0, 10.0)  # The range to which a `Gaussian` clamps its log stds.\n_LOG_ROOT_2PI = 0.5 * math.log(2 * math.pi)\n\n\nclass Gaussian(Distribution):\n    \"\"\"`n` independent normal numbers, from a mean and a log standard deviation `[..., n]`.\"\"\"\n\n    def __init__(\n        self,\n        mean: Tensor,  # Each number's mean, before any tanh.\n        log_std: Tensor,  # The log of each number's standard deviation, before any tanh.\n    ) -> None:\n        self.mean, self.log_std = mean, log_std.clamp(*LOG_STD_BOUNDS)\n        self.std = self.log_std.exp()\n\n    def sample(self) -> Tensor:\n        noise = torch.randn(self.mean.shape, device=\"cpu\").to(self.mean)\n        return (self.mean + self.std * noise).detach()\n\n    def mode(self) -> Tensor:\n        return self.mean\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.mean.shape)\n        z = (sample - self.mean) / self.std\n        return (-0.5 * z.square() - self.log_std - _LOG_ROOT_2PI).sum(-1)\n\n    def entropy(self) -> Tensor:\n        return (self.log_std + (0.5 + _LOG_ROOT_2PI)).sum(-1)\n\n    def kl(self, other: Self) -> Tensor:\n        spread = (self.std.square() + (self.mean - other.mean).square()) / other.std.square()\n        return (other.log_std - self.log_std + 0.5 * spread - 0.5).sum(-1)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-17"
@@ -163,7 +163,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef log_tanh_slope(u: Tensor) -> Tensor:\n    \"\"\"log(1 - tanh(u)^2), in a form that stays exact where tanh(u) rounds to 1.\"\"\"\n    return 2 * (math.log(2) - u - F.softplus(-2 * u))",
+"source": "#| exports\ndef log_tanh_slope(u: Tensor) -> Tensor:  # A tensor shaped like `u`.\n    \"\"\"log(1 - tanh(u)^2), exact even where tanh rounds to 1. `u` is from before the tanh.\"\"\"\n    return 2 * (math.log(2) - u - F.softplus(-2 * u))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-21"
@@ -225,7 +225,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass Bernoulli(Distribution):\n    \"\"\"`n` independent bits, from logits `[..., n]`.\"\"\"\n\n    def __init__(self, logits: Tensor) -> None:\n        self.logits = logits\n\n    @property\n    def probs(self) -> Tensor:\n        return self.logits.sigmoid()\n\n    def _expected_log_prob(self, p: Tensor) -> Tensor:\n        return (p * F.logsigmoid(self.logits) + (1 - p) * F.logsigmoid(-self.logits)).sum(-1)\n\n    def sample(self) -> Tensor:\n        return (_uniform_like(self.logits) < self.probs).float()\n\n    def mode(self) -> Tensor:\n        return (self.logits > 0).float()\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.logits.shape)\n        return self._expected_log_prob(sample)\n\n    def entropy(self) -> Tensor:\n        return -self._expected_log_prob(self.probs)\n\n    def kl(self, other: Self) -> Tensor:\n        return -self.entropy() - other._expected_log_prob(self.probs)",
+"source": "#| exports\nclass Bernoulli(Distribution):\n    \"\"\"`n` independent bits. `logits` `[..., n]` are the log-odds of each bit being 1.\"\"\"\n\n    def __init__(self, logits: Tensor) -> None:\n        self.logits = logits\n\n    @property\n    def probs(self) -> Tensor:\n        \"\"\"The probability that each bit is 1, `[..., n]`.\"\"\"\n        return self.logits.sigmoid()\n\n    def _expected_log_prob(self, p: Tensor) -> Tensor:\n        return (p * F.logsigmoid(self.logits) + (1 - p) * F.logsigmoid(-self.logits)).sum(-1)\n\n    def sample(self) -> Tensor:\n        return (_uniform_like(self.logits) < self.probs).float()\n\n    def mode(self) -> Tensor:\n        return (self.logits > 0).float()\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        _check_sample(sample, self.logits.shape)\n        return self._expected_log_prob(sample)\n\n    def entropy(self) -> Tensor:\n        return -self._expected_log_prob(self.probs)\n\n    def kl(self, other: Self) -> Tensor:\n        return -self.entropy() - other._expected_log_prob(self.probs)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-29"
@@ -251,7 +251,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef _total(terms: Tree) -> Tensor:\n    return torch.stack(tree_leaves(terms)).sum(0)\n\n\nclass Composite(Distribution):\n    \"\"\"Independent `parts`: a tree of distributions. A sample is a tree of the same form.\"\"\"\n\n    def __init__(self, parts: Tree) -> None:\n        self.parts = parts\n\n    def sample(self) -> Tree:\n        return tree_map(lambda part: part.sample(), self.parts)\n\n    def mode(self) -> Tree:\n        return tree_map(lambda part: part.mode(), self.parts)\n\n    def log_prob(self, sample: Tree) -> Tensor:\n        return _total(tree_map(lambda part, x: part.log_prob(x), self.parts, sample))\n\n    def entropy(self) -> Tensor:\n        return _total(tree_map(lambda part: part.entropy(), self.parts))\n\n    def kl(self, other: Self) -> Tensor:\n        return _total(tree_map(lambda p, q: p.kl(q), self.parts, other.parts))",
+"source": "#| exports\ndef _total(terms: Tree) -> Tensor:\n    return torch.stack(tree_leaves(terms)).sum(0)\n\n\nclass Composite(Distribution):\n    \"\"\"Independent distributions, sampled as a tree. `parts` is a dict or tuple of them.\"\"\"\n\n    def __init__(self, parts: Tree) -> None:\n        self.parts = parts\n\n    def sample(self) -> Tree:\n        return tree_map(lambda part: part.sample(), self.parts)\n\n    def mode(self) -> Tree:\n        return tree_map(lambda part: part.mode(), self.parts)\n\n    def log_prob(self, sample: Tree) -> Tensor:\n        return _total(tree_map(lambda part, x: part.log_prob(x), self.parts, sample))\n\n    def entropy(self) -> Tensor:\n        return _total(tree_map(lambda part: part.entropy(), self.parts))\n\n    def kl(self, other: Self) -> Tensor:\n        return _total(tree_map(lambda p, q: p.kl(q), self.parts, other.parts))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-32"
@@ -265,7 +265,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass MultiCategorical(Composite):\n    \"\"\"`k` independent choices, from their logits side by side. A sample is `[..., k]`.\"\"\"\n\n    def __init__(self, logits: Tensor, sizes: list[int]) -> None:\n        super().__init__(tuple(map(Categorical, torch.split(logits, sizes, -1))))\n\n    @property\n    def probs(self) -> Tensor:\n        return torch.cat([part.probs for part in self.parts], -1)\n\n    def sample(self) -> Tensor:\n        return torch.stack(super().sample(), -1)\n\n    def mode(self) -> Tensor:\n        return torch.stack(super().mode(), -1)\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        return super().log_prob(sample.unbind(-1))",
+"source": "#| exports\nclass MultiCategorical(Composite):\n    \"\"\"`k` independent choices, from their logits side by side. A sample is `[..., k]`.\"\"\"\n\n    def __init__(\n        self,\n        logits: Tensor,  # Unnormalised log-probabilities.\n        sizes: list[int],  # How many options each choice has.\n    ) -> None:\n        super().__init__(tuple(map(Categorical, torch.split(logits, sizes, -1))))\n\n    @property\n    def probs(self) -> Tensor:\n        \"\"\"Each option's probability, side by side as the logits were.\"\"\"\n        return torch.cat([part.probs for part in self.parts], -1)\n\n    def sample(self) -> Tensor:\n        return torch.stack(super().sample(), -1)\n\n    def mode(self) -> Tensor:\n        return torch.stack(super().mode(), -1)\n\n    def log_prob(self, sample: Tensor) -> Tensor:\n        return super().log_prob(sample.unbind(-1))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-34"
@@ -279,7 +279,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef make_distribution(actions: Tree, params: Tensor, squash: bool = False) -> Distribution:\n    \"\"\"The distribution that `params [..., n_params]` describe. `actions` is a space's `layout`.\"\"\"\n    if isinstance(actions, spaces.Discrete):\n        return Categorical(params)\n    if isinstance(actions, spaces.Box):\n        return (SquashedGaussian if squash else Gaussian)(*params.chunk(2, -1))\n    if isinstance(actions, spaces.MultiDiscrete):\n        return MultiCategorical(params, choices(actions))\n    if isinstance(actions, spaces.MultiBinary):\n        return Bernoulli(params)\n    pieces = iter(torch.split(params, [n_params(leaf) for leaf in tree_leaves(actions)], -1))\n    return Composite(tree_map(lambda leaf: make_distribution(leaf, next(pieces), squash), actions))",
+"source": "#| exports\ndef make_distribution(\n    actions: Tree,  # The `layout` of the action space.\n    params: Tensor,\n    squash: bool = False,  # Bound Box actions by tanh instead of clipping.\n) -> Distribution:  # The kind that suits the space: a `Composite` for a Dict or Tuple.\n    \"\"\"The distribution that `params [..., n_params]` describe. `actions` is a space's `layout`.\"\"\"\n    if isinstance(actions, spaces.Discrete):\n        return Categorical(params)\n    if isinstance(actions, spaces.Box):\n        return (SquashedGaussian if squash else Gaussian)(*params.chunk(2, -1))\n    if isinstance(actions, spaces.MultiDiscrete):\n        return MultiCategorical(params, choices(actions))\n    if isinstance(actions, spaces.MultiBinary):\n        return Bernoulli(params)\n    pieces = iter(torch.split(params, [n_params(leaf) for leaf in tree_leaves(actions)], -1))\n    return Composite(tree_map(lambda leaf: make_distribution(leaf, next(pieces), squash), actions))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-36"

@@ -63,7 +63,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef swap_layout(state: Tensor) -> Tensor:\n    \"\"\"`[B, layers, H]` to PyTorch's `[layers, B, H]`, or back.\"\"\"\n    return state.transpose(0, 1).contiguous()",
+"source": "#| exports\ndef swap_layout(state: Tensor) -> Tensor:  # A contiguous tensor, with the first two axes exchanged.\n    \"\"\"`[B, layers, H]` to PyTorch's `[layers, B, H]`, or back. `state` is one tensor.\"\"\"\n    return state.transpose(0, 1).contiguous()",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"
@@ -99,7 +99,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass LSTM(nn.Module):\n    \"\"\"An LSTM from `[T, B, n_in]` to `[T, B, size]`. State: `(h, c)`, each `[B, layers, size]`.\"\"\"\n\n    def __init__(self, n_in: int, size: int = 64, layers: int = 1) -> None:\n        super().__init__()\n        self.size, self.layers = size, layers\n        self.rnn = _initialise(nn.LSTM(int(n_in), size, layers))\n\n    def initial_state(self, batch_size: int) -> State:\n        zeros = self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size)\n        return zeros, zeros.clone()\n\n    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:\n        out, after = self.rnn(x, tuple(map(swap_layout, state)))\n        return out, tuple(map(swap_layout, after))",
+"source": "#| exports\nclass LSTM(nn.Module):\n    \"\"\"An LSTM from `[T, B, n_in]` to `[T, B, size]`. State: `(h, c)`, each `[B, layers, size]`.\"\"\"\n\n    def __init__(\n        self,\n        n_in: int,  # How many features come in.\n        size: int = 64,  # The width of the state and of the output.\n        layers: int = 1,  # How many recurrent layers are stacked.\n    ) -> None:\n        super().__init__()\n        self.size, self.layers = size, layers\n        self.rnn = _initialise(nn.LSTM(int(n_in), size, layers))\n\n    def initial_state(self, batch_size: int) -> State:  # Zeros for `h` and `c`.\n        \"\"\"The state at the start of an episode. `batch_size` counts envs or sequences.\"\"\"\n        zeros = self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size)\n        return zeros, zeros.clone()\n\n    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T, B, size]`, a state.\n        \"\"\"Run over sequences. `x` is `[T, B, n_in]`. `state` is from before the first step.\"\"\"\n        out, after = self.rnn(x, tuple(map(swap_layout, state)))\n        return out, tuple(map(swap_layout, after))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-12"
@@ -113,7 +113,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass GRU(nn.Module):\n    \"\"\"A GRU from `[T, B, n_in]` to `[T, B, size]`. State: `(h,)`, shaped `[B, layers, size]`.\"\"\"\n\n    def __init__(self, n_in: int, size: int = 64, layers: int = 1) -> None:\n        super().__init__()\n        self.size, self.layers = size, layers\n        self.rnn = _initialise(nn.GRU(int(n_in), size, layers))\n\n    def initial_state(self, batch_size: int) -> State:\n        return (self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size),)\n\n    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:\n        out, h = self.rnn(x, swap_layout(state[0]))\n        return out, (swap_layout(h),)",
+"source": "#| exports\nclass GRU(nn.Module):\n    \"\"\"A GRU from `[T, B, n_in]` to `[T, B, size]`. State: `(h,)`, shaped `[B, layers, size]`.\"\"\"\n\n    def __init__(self, n_in: int, size: int = 64, layers: int = 1) -> None:\n        super().__init__()\n        self.size, self.layers = size, layers\n        self.rnn = _initialise(nn.GRU(int(n_in), size, layers))\n\n    def initial_state(self, batch_size: int) -> State:  # Zeros for `h`.\n        \"\"\"The state at the start of an episode. `batch_size` counts envs or sequences.\"\"\"\n        return (self.rnn.all_weights[0][0].new_zeros(batch_size, self.layers, self.size),)\n\n    def forward(self, x: Tensor, state: State) -> tuple[Tensor, State]:  # `[T, B, size]`, a state.\n        \"\"\"Run over sequences. `x` is `[T, B, n_in]`. `state` is from before the first step.\"\"\"\n        out, h = self.rnn(x, swap_layout(state[0]))\n        return out, (swap_layout(h),)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-14"
@@ -121,7 +121,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nMEMORIES: dict[str, type[LSTM | GRU]] = {\"lstm\": LSTM, \"gru\": GRU}",
+"source": "#| exports\nMEMORIES: dict[str, type[LSTM | GRU]] = {\"lstm\": LSTM, \"gru\": GRU}  # The core for each `memory`.",
 "execution_count": null,
 "outputs": [],
 "id": "cell-15"

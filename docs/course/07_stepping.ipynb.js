@@ -19,7 +19,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# The module's imports\n#| exports\nfrom typing import Any, NamedTuple\n\nimport numpy as np\nfrom gymnasium.vector import AutoresetMode, VectorEnv\n\nfrom minirl._parts.autoreset import ModeCheck, final_info, with_final\nfrom minirl._parts.checks import (\n    check_finite,\n    check_masks,\n    check_observations,\n    check_reset,\n    check_step,\n)\nfrom minirl._parts.infos import info_of, snapshot\nfrom minirl._parts.masks import mask_reader\nfrom minirl.devices import Array\nfrom minirl.spaces import Tree, choices, layout, tree_leaves",
+"source": "# The module's imports\n#| exports\nfrom typing import Any, NamedTuple\n\nimport numpy as np\nfrom gymnasium.vector import AutoresetMode, VectorEnv\n\nfrom minirl.devices import Array\nfrom minirl.envs._checks import (\n    ModeCheck,\n    autoreset_mode,\n    check_finite,\n    check_masks,\n    check_observations,\n    check_reset,\n    check_step,\n    final_info,\n    with_final,\n)\nfrom minirl.envs._infos import info_of, mask_reader, snapshot\nfrom minirl.spaces import Tree, choices, layout, tree_leaves",
 "execution_count": null,
 "outputs": [],
 "id": "cell-2"
@@ -71,7 +71,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nInfo = dict[str, Any]\n\n\nclass Episode(NamedTuple):\n    \"\"\"A finished episode: which env played it, its total reward, its length and its last `info`.\"\"\"\n\n    env: int\n    reward: float\n    length: int\n    info: Info\n\n\nclass Outcome(NamedTuple):\n    \"\"\"What came of one action in each env. Arrays are `[B]`.\"\"\"\n\n    rewards: Array\n    terminated: Array  # the episode is over, and nothing follows\n    truncated: Array  # the episode was stopped from outside, and would have gone on\n    real: Array  # False where the env ignored the action and only reset\n    next_obs: Tree  # what the action led to, even where the env has been reset since\n    episodes: list[Episode]",
+"source": "#| exports\nInfo = dict[str, Any]  # An env's `info`.\n\n\nclass Episode(NamedTuple):\n    \"\"\"A finished episode: which env played it, its total reward, its length and its last `info`.\"\"\"\n\n    env: int  # The env's place in the vector env.\n    reward: float  # The sum of its rewards, undiscounted.\n    length: int  # Its real steps.\n    info: Info  # The `info` of its last step.\n\n\nclass Outcome(NamedTuple):\n    \"\"\"What came of one action in each env. Arrays are `[B]`.\"\"\"\n\n    rewards: Array  # Each env's reward.\n    terminated: Array  # True where the episode is over, and nothing follows.\n    truncated: Array  # True where the episode was stopped from outside, and would have gone on.\n    real: Array  # False where the env ignored the action and only reset.\n    next_obs: Tree  # What the action led to, even where the env has been reset since.\n    episodes: list[Episode]  # Those that ended at this step.",
 "execution_count": null,
 "outputs": [],
 "id": "cell-8"
@@ -79,44 +79,36 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "A vector env declares its mode. Since a wrong mode raises no error by itself, we also <span title=\"docs/reference/parts/autoreset.html\">check the declaration</span> against what the steps show.\nThree more helpers deal with packing. <span title=\"docs/reference/parts/infos.html\">`info_of`</span> takes one env's `info` out of the batch. `with_final` and `final_info` fetch the last\nobservation and the last `info`, which same-step mode left in there.",
+"source": "A vector env declares its mode in its `metadata`, where `autoreset_mode` reads it. Since a wrong mode raises no error by itself, we also <span title=\"docs/reference/envs/checks.html#checking-the-autoreset-mode\">check the declaration</span> against what the steps show.\nThree more helpers deal with packing. <span title=\"docs/reference/envs/infos.html#reading-infos\">`info_of`</span> takes one env's `info` out of the batch. `with_final` and `final_info` fetch the last\nobservation and the last `info`, which same-step mode left in there.",
 "id": "cell-9"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef autoreset_mode(envs: VectorEnv[Any, Any, Any]) -> AutoresetMode:\n    \"\"\"How `envs` say that they start a new episode, or else Gymnasium's default.\"\"\"\n    declared = envs.metadata.get(\"autoreset_mode\", AutoresetMode.NEXT_STEP)\n    return AutoresetMode(getattr(envs.unwrapped, \"autoreset_mode\", declared))",
+"source": "_all_ = [\"autoreset_mode\", \"info_of\"]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"
 },
 {
-"cell_type": "code",
+"cell_type": "markdown",
 "metadata": {},
-"source": "_all_ = [\"info_of\"]",
-"execution_count": null,
-"outputs": [],
+"source": "The `Stepper` holds what to act on next: the observations, which of them start an episode, and\nthe action masks if there are any. It adds up each episode's rewards into its episode return. It also <span title=\"docs/reference/envs/checks.html#input-checks\">checks and copies</span> all that comes in, so that a NaN is\nreported with its env and step, and not a thousand steps later from inside the optimiser.\n\nIn `step`, follow two names. `next_obs` is what the action led to, and `self.obs` is what to act on next. They differ only where an env has just been reset.",
 "id": "cell-11"
 },
 {
-"cell_type": "markdown",
-"metadata": {},
-"source": "The `Stepper` holds what to act on next: the observations, which of them start an episode, and\nthe action masks if there are any. It adds up each episode's rewards into its episode return. It also <span title=\"docs/reference/parts/checks.html\">checks and copies</span> all that comes in, so that a NaN is\nreported with its env and step, and not a thousand steps later from inside the optimiser.\n\nIn `step`, follow two names. `next_obs` is what the action led to, and `self.obs` is what to act on next. They differ only where an env has just been reset.",
-"id": "cell-12"
-},
-{
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass Stepper:\n    \"\"\"Steps a vector env in any autoreset mode. Act on its `obs`, `starts` and `masks`.\"\"\"\n\n    def __init__(self, envs: VectorEnv[Any, Any, Any], seed: int, masked: bool = False) -> None:\n        self.envs, self.n, self.mode = envs, envs.num_envs, autoreset_mode(envs)\n        self.parts = layout(envs.single_observation_space)\n        self.actions = layout(envs.single_action_space)\n        self.returns, self.lengths = np.zeros(self.n), np.zeros(self.n, dtype=int)\n        self.starts, self.filler = np.ones(self.n, dtype=bool), np.zeros(self.n, dtype=bool)\n        self._mode_check = ModeCheck(envs, self.mode, self._where)\n        obs, self.infos = check_reset(envs.reset(seed=seed), self.n)\n        self.obs = self._checked(obs)\n        self._reader = mask_reader(envs, self.obs, self.infos) if masked else None\n        self.masks = self._masks([self.infos] * self.n)\n\n    def _where(self, i: int) -> str:\n        return f\"env {i}, step {self.lengths[i]} of its episode\"\n\n    def _checked(self, obs: Tree) -> Tree:\n        return check_observations(self.parts, obs, self.n, self._where)\n\n    def _masks(self, infos: list[Info]) -> Array | None:\n        if self._reader is None:\n            return None\n        anything = np.ones(sum(sum(choices(leaf)) for leaf in tree_leaves(self.actions)))\n        masks = self._reader(self.obs, infos)\n        for i in self.filler.nonzero()[0]:  # its action is ignored\n            masks[i] = anything\n        return check_masks(self.actions, masks, self.n, self._where)\n\n    def _finish(self, i: int, info: Info) -> Episode:\n        episode = Episode(i, float(self.returns[i]), int(self.lengths[i]), snapshot(info))\n        self.returns[i] = self.lengths[i] = 0\n        return episode\n\n    def step(self, actions: Tree) -> Outcome:\n        \"\"\"Take one action in each env.\"\"\"\n        obs, rewards, terminated, truncated, infos = check_step(self.envs.step(actions), self.n)\n        done, real = terminated | truncated, ~self.filler\n        self.lengths += real\n        check_finite(rewards, \"reward\", self._where)\n        self.returns += rewards * real\n        self.obs = next_obs = self._checked(obs)\n        ended = {i: info_of(infos, i, self.n) for i in done.nonzero()[0].tolist()}\n        self.mode = self._mode_check.after_step(next_obs, rewards, truncated, ended)\n\n        if self.mode is AutoresetMode.NEXT_STEP:  # the reset will take up the coming step\n            self.starts, self.filler = self.filler, done\n        else:\n            self.starts = done\n        if ended and self.mode is AutoresetMode.SAME_STEP:  # `obs` is from after the reset\n            next_obs = with_final(self.parts, next_obs, ended, self._where)\n            ended = {i: final_info(info) for i, info in ended.items()}\n        episodes = [self._finish(i, info) for i, info in ended.items()]\n        latest = [infos] * self.n  # where each env's next mask may be\n        if ended and self.mode is AutoresetMode.DISABLED:  # the reset is up to us\n            obs, fresh = check_reset(self.envs.reset(options={\"reset_mask\": done.copy()}), self.n)\n            self.obs, latest = self._checked(obs), [fresh if d else infos for d in done]\n            self._mode_check.after_reset(self.obs, done)\n\n        self.infos, self.masks = infos, self._masks(latest)\n        return Outcome(rewards, terminated, truncated, real, next_obs, episodes)",
+"source": "#| exports\nclass Stepper:\n    \"\"\"Steps a vector env in any autoreset mode. Act on its `obs`, `starts` and `masks`.\n\n    Attributes:\n        obs: The observations to act on, `[B, ...]`.\n        starts: `[B]`, True where `obs` is an episode's first.\n        masks: Which actions are allowed now, or None unless `masked`.\n    \"\"\"\n\n    def __init__(\n        self,\n        envs: VectorEnv[Any, Any, Any],  # A Gymnasium vector env.\n        seed: int,  # Seeds the first reset.\n        masked: bool = False,  # Read action masks from the envs.\n    ) -> None:\n        self.envs, self.n, self.mode = envs, envs.num_envs, autoreset_mode(envs)\n        self.parts = layout(envs.single_observation_space)\n        self.actions = layout(envs.single_action_space)\n        self.returns, self.lengths = np.zeros(self.n), np.zeros(self.n, dtype=int)\n        self.starts, self.filler = np.ones(self.n, dtype=bool), np.zeros(self.n, dtype=bool)\n        self._mode_check = ModeCheck(envs, self.mode, self._where)\n        obs, self.infos = check_reset(envs.reset(seed=seed), self.n)\n        self.obs = self._checked(obs)\n        self._reader = mask_reader(envs, self.obs, self.infos) if masked else None\n        self.masks = self._masks([self.infos] * self.n)\n\n    def _where(self, i: int) -> str:\n        return f\"env {i}, step {self.lengths[i]} of its episode\"\n\n    def _checked(self, obs: Tree) -> Tree:\n        return check_observations(self.parts, obs, self.n, self._where)\n\n    def _masks(self, infos: list[Info]) -> Array | None:\n        if self._reader is None:\n            return None\n        anything = np.ones(sum(sum(choices(leaf)) for leaf in tree_leaves(self.actions)))\n        masks = self._reader(self.obs, infos)\n        for i in self.filler.nonzero()[0]:  # its action is ignored\n            masks[i] = anything\n        return check_masks(self.actions, masks, self.n, self._where)\n\n    def _finish(self, i: int, info: Info) -> Episode:\n        episode = Episode(i, float(self.returns[i]), int(self.lengths[i]), snapshot(info))\n        self.returns[i] = self.lengths[i] = 0\n        return episode\n\n    def step(self, actions: Tree) -> Outcome:  # The same in every autoreset mode.\n        \"\"\"Take one step in each env. `actions` `[B, ...]` are in the form that they accept.\"\"\"\n        obs, rewards, terminated, truncated, infos = check_step(self.envs.step(actions), self.n)\n        done, real = terminated | truncated, ~self.filler\n        self.lengths += real\n        check_finite(rewards, \"reward\", self._where)\n        self.returns += rewards * real\n        self.obs = next_obs = self._checked(obs)\n        ended = {i: info_of(infos, i, self.n) for i in done.nonzero()[0].tolist()}\n        self.mode = self._mode_check.after_step(next_obs, rewards, truncated, ended)\n\n        if self.mode is AutoresetMode.NEXT_STEP:  # the reset will take up the coming step\n            self.starts, self.filler = self.filler, done\n        else:\n            self.starts = done\n        if ended and self.mode is AutoresetMode.SAME_STEP:  # `obs` is from after the reset\n            next_obs = with_final(self.parts, next_obs, ended, self._where)\n            ended = {i: final_info(info) for i, info in ended.items()}\n        episodes = [self._finish(i, info) for i, info in ended.items()]\n        latest = [infos] * self.n  # where each env's next mask may be\n        if ended and self.mode is AutoresetMode.DISABLED:  # the reset is up to us\n            obs, fresh = check_reset(self.envs.reset(options={\"reset_mask\": done.copy()}), self.n)\n            self.obs, latest = self._checked(obs), [fresh if d else infos for d in done]\n            self._mode_check.after_reset(self.obs, done)\n\n        self.infos, self.masks = infos, self._masks(latest)\n        return Outcome(rewards, terminated, truncated, real, next_obs, episodes)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-13"
+"id": "cell-12"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "In every mode, the real steps should now be the same: 0 to 1, 1 to 2, 2 to 3, and again from a\nfresh start, with a return of 3 for each episode.",
-"id": "cell-14"
+"id": "cell-13"
 },
 {
 "cell_type": "code",
@@ -124,13 +116,13 @@ save({
 "source": "for mode in AutoresetMode:\n    stepper, moves, episodes = Stepper(SyncVectorEnv([Counter], autoreset_mode=mode), 0), [], []\n    while len(episodes) < 2:\n        start, obs = stepper.starts[0], stepper.obs[0]\n        out = stepper.step([0])\n        episodes += out.episodes\n        if out.real[0]:\n            moves.append((start, obs, out.next_obs[0]))\n    assert moves == [(True, 0, 1), (False, 1, 2), (False, 2, 3)] * 2\n    assert episodes == [Episode(env=0, reward=3.0, length=3, info={\"t\": 3})] * 2",
 "execution_count": null,
 "outputs": [],
-"id": "cell-15"
+"id": "cell-14"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "A NaN is reported as soon as an env gives it:",
-"id": "cell-16"
+"id": "cell-15"
 },
 {
 "cell_type": "code",
@@ -138,13 +130,13 @@ save({
 "source": "def broken():\n    return gym.wrappers.TransformReward(Counter(), lambda reward: np.nan)\n\n\nwith pytest.raises(ValueError, match=\"env 1, step 1\") as error:\n    Stepper(SyncVectorEnv([Counter, broken]), seed=0).step([0, 0])\nprint(error.value)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-17"
+"id": "cell-16"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The vector envs that minirl <span title=\"docs/reference/envs/supply.html\">makes for you</span> use same-step mode, which wastes no rows. The other two matter when you bring your own.\n\n## Change it and train\n\nWhat does the critic make of a truncation? We hide the counter, so that the agent sees the same observation at every step and is always paid 1. With $\\gamma = 0.75$ the value should be $1 / (1 - \\gamma) = 4$. We train on TD targets ($\\lambda = 0$) with the notebook's `Stepper`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>.",
-"id": "cell-18"
+"source": "The vector envs that minirl <span title=\"docs/reference/envs/supply.html#what-may-be-given\">makes for you</span> use same-step mode, which wastes no rows. The other two matter when you bring your own.\n\n## Change it and train\n\nWhat does the critic make of a truncation? We hide the counter, so that the agent sees the same observation at every step and is always paid 1. With $\\gamma = 0.75$ the value should be $1 / (1 - \\gamma) = 4$. We train on TD targets ($\\lambda = 0$) with the notebook's `Stepper`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>.",
+"id": "cell-17"
 },
 {
 "cell_type": "code",
@@ -152,13 +144,13 @@ save({
 "source": "def hidden_counter():\n    return gym.wrappers.TransformObservation(Counter(), lambda obs: 0, gym.spaces.Discrete(1))\n\n\ndef train(*definitions):\n    settings = {\"gamma\": 0.75, \"gae_lambda\": 0, \"normalize_reward\": False}\n    with minirl.using(*definitions):\n        agent = minirl.PPO(hidden_counter, n_envs=2, n_steps=6, seed=0, **settings)\n        agent.learn(400, progress_bar=False)\n    print(f\"value {(value := agent.predict_value(0)):.2f}\")\n    return value\n\n\nwith_truncation = train(Stepper)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-19"
+"id": "cell-18"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "Now count running out of time as a termination. A third of the steps then have no future, so the value should solve $V = 1 + \\frac23 \\gamma V$, which gives 2.",
-"id": "cell-20"
+"id": "cell-19"
 },
 {
 "cell_type": "code",
@@ -166,7 +158,7 @@ save({
 "source": "class Stepper(Stepper):\n    def step(self, actions):\n        out = super().step(actions)\n        return out._replace(terminated=out.terminated | out.truncated)  # the edit\n\n\nwith_termination = train(Stepper)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-21"
+"id": "cell-20"
 },
 {
 "cell_type": "code",
@@ -178,19 +170,19 @@ save({
 "source": "# The claim in the text, as an assertion\nassert abs(with_truncation - 4) < 0.1 and abs(with_termination - 2) < 0.1",
 "execution_count": null,
 "outputs": [],
-"id": "cell-22"
+"id": "cell-21"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "The critic finds both values to within 0.1. The edit is right only if the time limit is part of the task, and then the agent should be shown the clock.\n\n## What goes wrong here\n\n- <span title=\"docs/pitfalls/autoreset.html\">Learning from filler rows</span>.\n- <span title=\"docs/pitfalls/misdeclared-mode.html\">An autoreset mode that is not the one declared</span>.\n- <span title=\"docs/pitfalls/truncation.html\">One `done` flag for two endings</span>.\n- <span title=\"docs/pitfalls/lost-life.html\">A lost life that is scored as a game</span>.\n- <span title=\"docs/pitfalls/observation-aliasing.html\">An env that reuses its array</span>.\n- <span title=\"docs/pitfalls/non-finite.html\">NaN or infinity from the env</span>.\n\n## Summary\n\n- A vector env resets its finished envs in one of three autoreset modes. Next-step mode adds filler rows, and same-step mode moves the last observation into `info`.\n- The `Stepper` gives the same `Outcome` for all three: the true `next_obs`, both ways of ending, and which rows are real.\n- It copies and checks all that an env gives, so a fault is reported with its env and step.",
-"id": "cell-23"
+"id": "cell-22"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Exercises",
-"id": "cell-24"
+"id": "cell-23"
 },
 {
 "cell_type": "code",
@@ -198,13 +190,13 @@ save({
 "source": "from minirl.testing.exercises import check",
 "execution_count": null,
 "outputs": [],
-"id": "cell-25"
+"id": "cell-24"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**1. A time limit.** Finish `Deadline`, a wrapper around the env `self.env`, which stops each episode at its\n`limit`-th step and passes all else on unchanged. Gymnasium wraps CartPole in just this way.",
-"id": "cell-26"
+"id": "cell-25"
 },
 {
 "cell_type": "code",
@@ -212,7 +204,7 @@ save({
 "source": "class Deadline(gym.Wrapper):\n    def __init__(self, env, limit):\n        super().__init__(env)\n        self.limit = limit\n\n    def reset(self, *, seed=None, options=None):\n        raise NotImplementedError  # your code here\n\n    def step(self, action):\n        raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-27"
+"id": "cell-26"
 },
 {
 "cell_type": "code",
@@ -224,19 +216,19 @@ save({
 "source": "# The check\n@check(Deadline)\ndef _(answer):\n    def episode(env):\n        env.reset()\n        for length in range(1, 10):\n            _, _, terminated, truncated, _ = env.step(0)\n            assert not terminated, \"The task is not over. Running out of time is a truncation.\"\n            if truncated:\n                return length\n\n    env = answer(Counter(), 2)\n    assert (length := episode(env)) == 2, f\"With a limit of 2, an episode took {length} steps.\"\n    assert episode(env) == 2, \"The second episode had another length. Restart the clock in reset.\"\n    assert episode(answer(Counter(), 5)) == 3, \"The inner env's own truncation was lost.\"\n    env = answer(gym.make(\"CartPole-v1\"), 100)\n    env.reset(seed=0)\n    assert any(env.step(0)[2] for _ in range(20)), \"The inner env's termination was lost.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-28"
+"id": "cell-27"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\nclass Deadline(gym.Wrapper):\n    def __init__(self, env, limit):\n        super().__init__(env)\n        self.limit = limit\n\n    def reset(self, *, seed=None, options=None):\n        self.steps = 0\n        return self.env.reset(seed=seed, options=options)\n\n    def step(self, action):\n        obs, reward, terminated, truncated, info = self.env.step(action)\n        self.steps += 1\n        late = self.steps >= self.limit\n        return obs, reward, terminated, truncated or late, info\n```\n\nHad it set `terminated`, the critic would learn that a well-balanced pole is sometimes worth nothing, at a moment that it cannot see coming.\n\n</details>",
-"id": "cell-29"
+"id": "cell-28"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**2. Find the filler.** Someone has recorded `T` steps of a vector env in next-step mode, straight after a reset. Write `real_rows(terminated, truncated)`. From those two\nboolean arrays `[T, B]` it returns a third, which is false at each filler.",
-"id": "cell-30"
+"id": "cell-29"
 },
 {
 "cell_type": "code",
@@ -244,7 +236,7 @@ save({
 "source": "def real_rows(terminated, truncated):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-31"
+"id": "cell-30"
 },
 {
 "cell_type": "code",
@@ -256,19 +248,19 @@ save({
 "source": "# The check\n@check(real_rows)\ndef _(answer):\n    terminated, truncated = np.zeros((2, 5, 2), dtype=bool)\n    terminated[1, 0] = truncated[2, 1] = terminated[4, 0] = True\n    got = np.asarray(answer(terminated, truncated))\n    assert got.shape == (5, 2) and got.dtype == bool, \"Expected booleans of shape [T, B].\"\n    assert got[1, 0], \"The step that ends an episode is real. The filler comes after it.\"\n    assert got[0].all(), \"The first row follows a reset, so it is real.\"\n    assert not got[3, 1], \"A truncation is followed by a filler too.\"\n    fillers = np.argwhere(~got).tolist()\n    assert fillers == [[2, 0], [3, 1]], f\"Expected fillers at [2, 0] and [3, 1], not {fillers}.\"\n    ends = np.array([[True], [False], [True], [False]])\n    got = np.ravel(answer(ends, np.zeros_like(ends))).tolist()\n    assert got == [True, False, True, False], \"It should work for any record.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-32"
+"id": "cell-31"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef real_rows(terminated, truncated):\n    real = np.ones_like(terminated)\n    real[1:] = ~(terminated | truncated)[:-1]\n    return real\n```\n\nAn episode that ends in the last row puts its filler into the *next* record. That is why the `Stepper` keeps `filler` from one call to the next.\n\n</details>",
-"id": "cell-33"
+"id": "cell-32"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Read next\n\n- The Farama Foundation's [deep dive into autoreset](https://farama.org/Vector-Autoreset-Mode). The three modes, with a training loop for each, and the wrappers that support them.\n- Pardo and others (2018), [Time limits in reinforcement learning](https://arxiv.org/abs/1712.00378). When to show the agent the clock, and when to bootstrap.\n\nNext: <span title=\"docs/course/08_rollouts.html\">rollouts</span>.",
-"id": "cell-34"
+"id": "cell-33"
 }
 ],
 "metadata": {

@@ -59,7 +59,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef discounted_sum(x: Array, decay: Array) -> Array:\n    \"\"\"Solve `y[t] = x[t] + decay[t] * y[t + 1]` along the first axis.\"\"\"\n    y = x.astype(np.float64)\n    for t in reversed(range(len(y) - 1)):\n        y[t] += decay[t] * y[t + 1]\n    return y",
+"source": "#| exports\ndef discounted_sum(\n    x: Array,  # The terms to sum, `[T, ...]`.\n    decay: Array,  # How much of the next step's sum each step takes. Zero cuts the sum there.\n) -> Array:  # `y`, shaped like `x`, in float64.\n    \"\"\"Solve `y[t] = x[t] + decay[t] * y[t + 1]` along the first axis.\"\"\"\n    y = x.astype(np.float64)\n    for t in reversed(range(len(y) - 1)):\n        y[t] += decay[t] * y[t + 1]\n    return y",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"
@@ -81,7 +81,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef check_same_shape(**arrays: Array) -> None:\n    \"\"\"Raise unless all `arrays` have exactly one shape, where NumPy would broadcast in silence.\"\"\"\n    shapes = {name: np.shape(array) for name, array in arrays.items()}\n    if len(set(shapes.values())) > 1:\n        raise ValueError(f\"expected arrays of one shape, got {shapes}. {see('ragged-rollout')}\")",
+"source": "#| exports\ndef check_same_shape(**arrays: Array) -> None:\n    \"\"\"Raise unless all have exactly one shape. `arrays` are named as an error will call them.\"\"\"\n    shapes = {name: np.shape(array) for name, array in arrays.items()}\n    if len(set(shapes.values())) > 1:\n        raise ValueError(f\"expected arrays of one shape, got {shapes}. {see('ragged-rollout')}\")",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"
@@ -89,7 +89,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef gae(\n    rewards: Array,\n    values: Array,\n    next_values: Array,\n    terminated: Array,\n    truncated: Array,\n    gamma: float,\n    gae_lambda: float,\n    real: Array | None = None,\n) -> Array:\n    \"\"\"Generalised advantage estimates `[T, ...]`. Steps that are not `real` get zero.\"\"\"\n    real = np.ones(np.shape(rewards), dtype=bool) if real is None else real\n    check_same_shape(\n        rewards=rewards,\n        values=values,\n        next_values=next_values,\n        terminated=terminated,\n        truncated=truncated,\n        real=real,\n    )\n    delta = rewards + gamma * np.where(terminated, 0, next_values) - values  # mask 1: a future?\n    decay = np.where(terminated | truncated, 0, gamma * gae_lambda)  # mask 2: the same episode?\n    return discounted_sum(np.where(real, delta, 0), decay * real)",
+"source": "#| exports\ndef gae(\n    rewards: Array,  # Each step's reward, `[T, ...]`. Every other array has this shape.\n    values: Array,  # The critic's value of the observation at each step.\n    next_values: Array,  # The value of the observation that each step led to, before any reset.\n    terminated: Array,  # True where the episode is over, and nothing follows.\n    truncated: Array,  # True where the episode was stopped from outside, and would have gone on.\n    gamma: float,  # The discount for each step of delay.\n    gae_lambda: float,  # From 0, which trusts the critic, to 1, which trusts the rewards.\n    real: Array | None = None,  # False on filler steps. None: there are none.\n) -> Array:  # The advantages, shaped like `rewards`. Add `values` to get the critic's targets.\n    \"\"\"Generalised advantage estimates `[T, ...]`. Steps that are not `real` get zero.\"\"\"\n    real = np.ones(np.shape(rewards), dtype=bool) if real is None else real\n    check_same_shape(\n        rewards=rewards,\n        values=values,\n        next_values=next_values,\n        terminated=terminated,\n        truncated=truncated,\n        real=real,\n    )\n    delta = rewards + gamma * np.where(terminated, 0, next_values) - values  # mask 1: a future?\n    decay = np.where(terminated | truncated, 0, gamma * gae_lambda)  # mask 2: the same episode?\n    return discounted_sum(np.where(real, delta, 0), decay * real)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-11"
@@ -147,7 +147,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef explained_variance(values: Array, returns: Array) -> float:\n    \"\"\"The share of the variance in `returns` that `values` explain, or -1 if they do not vary.\"\"\"\n    check_same_shape(values=values, returns=returns)\n    variance = returns.var()\n    if variance <= 1e-12 * np.square(returns).mean():\n        return -1.0\n    return float(1 - (returns - values).var() / variance)",
+"source": "#| exports\ndef explained_variance(values: Array, returns: Array) -> float:  # 1 if perfect, 0 if constant.\n    \"\"\"The share of variance that values explain, or -1 if none. `returns` are their targets.\"\"\"\n    check_same_shape(values=values, returns=returns)\n    variance = returns.var()\n    if variance <= 1e-12 * np.square(returns).mean():\n        return -1.0\n    return float(1 - (returns - values).var() / variance)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-18"

@@ -53,7 +53,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PG(Agent):\n    \"\"\"The plain policy gradient: make each action more likely in proportion to what followed it.\"\"\"\n\n    use_critic: bool = False\n    gae_lambda: float = 1.0\n    learning_rate: Schedule = 3e-3\n    default_steps: ClassVar[int] = 128\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        return {\"policy_loss\": -(dist.log_prob(batch.samples) * batch.advantages).mean()}",
+"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PG(Agent):\n    \"\"\"The plain policy gradient: make each action more likely in proportion to what followed it.\"\"\"\n\n    use_critic: bool = False  # Whether the model gives values.\n    gae_lambda: float = 1.0\n    learning_rate: Schedule = 3e-3\n    default_steps: ClassVar[int] = 128\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        return {\"policy_loss\": -(dist.log_prob(batch.samples) * batch.advantages).mean()}",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"

@@ -53,7 +53,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass A2C(PG):\n    \"\"\"Advantage actor-critic: the policy gradient on short rollouts, finished by a critic.\"\"\"\n\n    use_critic: bool = True\n    gae_lambda: float = 0.95\n    learning_rate: Schedule = 1e-3\n    default_steps: ClassVar[int] = 8",
+"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass A2C(PG):\n    \"\"\"Advantage actor-critic: the policy gradient on short rollouts, finished by a critic.\"\"\"\n\n    use_critic: bool = True  # Whether the model gives values.\n    gae_lambda: float = 0.95\n    learning_rate: Schedule = 1e-3\n    default_steps: ClassVar[int] = 8",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"

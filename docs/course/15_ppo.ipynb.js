@@ -15,7 +15,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nimport math\nfrom dataclasses import dataclass\nfrom typing import Any\n\nimport torch\nfrom torch import Tensor\n\nfrom minirl.agent import Agent, Metrics, Terms, approx_kl, summarize\nfrom minirl.devices import to_numpy\nfrom minirl.distributions import Distribution\nfrom minirl.parsing import Schedule, count, number, optional, schedule, value_at\nfrom minirl.sequences import Batch, Dataset\nfrom minirl.settings import setting",
+"source": "#| exports\nimport math\nfrom dataclasses import dataclass\nfrom typing import Any\n\nimport torch\nfrom torch import Tensor\n\nfrom minirl._agent.history import add_metrics\nfrom minirl.agent import Agent, Metrics, Terms, approx_kl, summarize\nfrom minirl.devices import to_numpy\nfrom minirl.distributions import Distribution\nfrom minirl.normalization import moments\nfrom minirl.parsing import Schedule, count, number, optional, schedule, value_at\nfrom minirl.sequences import Batch, Dataset\nfrom minirl.settings import setting",
 "execution_count": null,
 "outputs": [],
 "id": "cell-2"
@@ -47,13 +47,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The clip takes away the reward for going further, but all steps share the same weights, and so they carry one another past it. <span title=\"docs/foundations/04_ppo.html\">Part I's loss</span> would not tell us:\n\n```python\nratio = (net.policy(obs).log_prob(actions) - old_log_probs).exp()\nclipped = ratio.clamp(1 - clip, 1 + clip)\nobjective = torch.minimum(ratio * advantages, clipped * advantages).mean()\n```\n\nThese lines do not report how far an update moved the policy, and cannot stop one that goes too far. The distance matters, because the ratio corrects only for which *actions* were taken. It does not correct for which *states* were visited, and\nthose are still the old policy's. The further the policy moves, the less they resemble the states that it will meet. This chapter keeps the objective, and adds measurements and brakes.\n\n## The objective\n\nWith $\\rho_t$ the ratio of an action's probability now to its probability when it was taken, and $\\hat A_t$ the advantage estimate,\n\n$$\\begin{aligned} \\bar\\rho_t &= \\operatorname{clip}(\\rho_t, \\, 1 - \\epsilon, \\, 1 + \\epsilon) \\\\ S^\\text{clip} &= \\operatorname{mean}_t \\, \\min ( \\rho_t \\hat A_t, \\; \\bar\\rho_t \\hat A_t ) \\end{aligned}$$\n\nand $L_\\text{policy} = -S^\\text{clip}$. Here $\\epsilon$ is the setting `clip_range`, 0.2 by default. `clipped_objective` is the part inside the mean.",
+"source": "The clip takes away the reward for going further, but all steps share the same weights, and so they carry one another past it. <span title=\"docs/foundations/04_ppo.html\">Part I's loss</span> would not tell us:\n\n```python\nratio = (net.policy(obs).log_prob(actions) - old_log_probs).exp()\nclipped = ratio.clamp(1 - clip, 1 + clip)\nobjective = torch.minimum(ratio * advantages, clipped * advantages).mean()\n```\n\nThese lines do not report how far an update moved the policy, and cannot stop one that goes too far. The distance matters, because the ratio corrects only for which *actions* were taken. It does not correct for which *states* were visited, and\nthose are still the old policy's. The further the policy moves, the less they resemble the states that it will meet. This chapter keeps the objective, and measures how far each update goes. At the end it adds some optional brakes.\n\n## The objective\n\nWith $\\rho_t$ the ratio of an action's probability now to its probability when it was taken, and $\\hat A_t$ the advantage estimate,\n\n$$\\begin{aligned} \\bar\\rho_t &= \\operatorname{clip}(\\rho_t, \\, 1 - \\epsilon, \\, 1 + \\epsilon) \\\\ S^\\text{clip} &= \\operatorname{mean}_t \\, \\min ( \\rho_t \\hat A_t, \\; \\bar\\rho_t \\hat A_t ) \\end{aligned}$$\n\nand $L_\\text{policy} = -S^\\text{clip}$. Here $\\epsilon$ is the setting `clip_range`, 0.2 by default. `clipped_objective` is the part inside the mean.",
 "id": "cell-5"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef clipped_objective(ratio: Tensor, advantages: Tensor, clip: float) -> Tensor:\n    \"\"\"PPO's objective for each step: nothing is gained by moving `ratio` beyond 1 ± `clip`.\"\"\"\n    return torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)",
+"source": "#| exports\ndef clipped_objective(\n    ratio: Tensor,  # Each action's probability now, over its probability when it was taken, `[N]`.\n    advantages: Tensor,  # Each action's advantage, `[N]`.\n    clip: float,  # How far from 1 the objective rewards moving the ratio.\n) -> Tensor:  # The objective `[N]`, to be maximised.\n    \"\"\"PPO's objective for each step: nothing is gained by moving `ratio` beyond 1 ± `clip`.\"\"\"\n    return torch.minimum(ratio * advantages, ratio.clamp(1 - clip, 1 + clip) * advantages)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"
@@ -75,16 +75,44 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Three optional brakes\n\nSince the clip is not a hard limit, there are three more ways to hold an update back. All are off by default.\n\n- `target_kl` ends an update early, once the approximate KL passes 1.5 times the target.\n- `kl_coef` adds $\\beta \\cdot \\mathrm{KL}(\\pi_{\\text{old}} \\Vert \\pi)$ to the loss. No fixed weight $\\beta$ suits a whole run, so it starts at `kl_coef` and adapts after each\n  update, aiming at a KL of `target_kl` (or 0.01). The PPO paper offers this as an alternative to clipping: for that, add `clip_range=None`.\n- `clip_range_vf` brakes the critic. It gives no gradient to a value that is already that far from the recorded one, in units of scaled reward.",
+"source": "## The algorithm\n\nRead it in three parts. Pass over whatever is marked as a *brake*: those lines do nothing by default, and [come later](#three-optional-brakes).\n\n- The settings come first. Each <span title=\"docs/reference/settings.html\">`setting`</span> line declares a keyword argument, with its default, a check and a line of help. `gamma` only gets a new default. At 0.995, PPO looks about 200 steps ahead, twice as far as PG and A2C.\n- `policy_loss` is the formula above. It also logs `clip_fraction`, the share of steps whose ratio is outside $1 \\pm \\epsilon$.\n- `optimize` makes `n_epochs` passes over the rollout, in minibatches of about `batch_size` steps. By default a rollout is 32 steps of 16 envs, so that is\n  8 passes of 2 gradient steps. With memory a pass costs more, so `__post_init__`, which runs as the agent is built, makes it 4 passes.",
 "id": "cell-9"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\ndef adapt_kl_scale(scale: float, kl: float, target: float) -> float:\n    \"\"\"Double the penalty if the policy moved too far, and halve it if it hardly moved.\"\"\"\n    factor = 2.0 if kl > 1.5 * target else 0.5 if kl < target / 1.5 else 1.0\n    return min(max(scale * factor, 1e-4), 1e4)",
+"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PPO(Agent):\n    \"\"\"Proximal policy optimisation: many gradient steps on a rollout, close to the old policy.\"\"\"\n\n    gamma: float = 0.995  # The discount for each step of delay.\n    batch_size: int = setting(256, count(), \"The size of a minibatch, in steps.\")\n    n_epochs: int | None = setting(\n        None, optional(count()), \"Passes over each rollout. None: 8, or 4 with memory.\"\n    )\n    clip_range: Schedule | None = setting(\n        0.2, optional(schedule(number(0))), \"A ratio gains nothing beyond 1 ± this. None: no clip.\"\n    )\n\n    def __post_init__(self) -> None:\n        super().__post_init__()\n        if self.n_epochs is None:  # with memory, a pass costs several times as much\n            self.n_epochs = 4 if self.policy.initial_state(1) else 8\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        clip_range = math.inf if self.clip_range is None else self.clip_range\n        clip = value_at(clip_range, self.num_timesteps)\n        log_ratio = dist.log_prob(batch.samples) - batch.log_probs\n        ratio = log_ratio.exp()\n        terms = {\"policy_loss\": -clipped_objective(ratio, batch.advantages, clip).mean()}\n        terms[\"approx_kl\"] = approx_kl(log_ratio.detach())\n        terms[\"clip_fraction\"] = ((ratio.detach() - 1).abs() > clip).float().mean()\n        if self.kl_coef:  # a brake\n            terms[\"kl\"] = self.policy.distribution(batch.params).kl(dist).mean()\n            terms[\"policy_loss\"] += self.kl_coef * self.kl_scale * terms[\"kl\"]\n        return terms\n\n    def optimize(self, data: Dataset) -> Metrics:\n        assert self.n_epochs\n        wanted, log = math.ceil(math.prod(self.rollout_shape) / self.batch_size), list[Metrics]()\n        n_batches = min(wanted, *self.peers.gather(len(data)))  # each needs a sequence\n        for batch in (batch for _ in range(self.n_epochs) for batch in data.epoch(n_batches)):\n            log.append(self.backward(batch, first=not log))\n            if self._moved_too_far(log[-1]):  # a brake\n                break\n            self.optim.step()\n        metrics = summarize(log)\n        if self.kl_coef:  # a brake\n            metrics = add_metrics(metrics, kl_coef=self.kl_coef * self.kl_scale)\n            self._adapt_penalty(batch)  # the last minibatch stands for the rollout\n        return metrics\n\n    # All the rest is for the brakes.\n    target_kl: float | None = setting(\n        None, optional(number(0, above=True)), \"End an update at 1.5 times this KL.\"\n    )\n    kl_coef: float = setting(0.0, number(0), \"The first weight of an adaptive KL penalty.\")\n    clip_range_vf: float | None = setting(\n        None, optional(number(0, above=True)), \"A value that has moved this far gets no gradient.\"\n    )\n    kl_scale = 1.0  # what the adaptation has multiplied kl_coef by\n\n    def _moved_too_far(self, last: Metrics) -> bool:\n        limit = self.target_kl\n        return limit is not None and self.peers.mean(last[\"approx_kl\"], last[\"steps\"]) > 1.5 * limit\n\n    def _adapt_penalty(self, batch: Batch) -> None:\n        moved = self.policy.distribution(batch.params).kl(self._policy_now(batch))\n        kl = self.peers.pool(moments(to_numpy(moved))).mean\n        self.kl_scale = adapt_kl_scale(self.kl_scale, kl, self.target_kl or 0.01)\n\n    def value_loss(self, batch: Batch, values: Tensor) -> Tensor:\n        if (clip := self.clip_range_vf) is not None:\n            values = batch.values + (values - batch.values).clamp(-clip, clip)\n        return super().value_loss(batch, values)\n\n    def state_dict(self) -> dict[str, Any]:\n        return super().state_dict() | {\"kl_scale\": self.kl_scale}\n\n    def load_state_dict(self, state: dict[str, Any]) -> None:\n        super().load_state_dict(state)\n        self.kl_scale = state[\"kl_scale\"]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## By hand\n\nTwo actions were each taken once, at probability ½, with advantage estimates of +1 and -1. The new policy gives them ¾ and ¼.\nBoth ratios, 1.5 and 0.5, are clipped, so the policy loss is $-(1.2 - 0.8) / 2$.",
+"id": "cell-11"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "agent = PPO(\"CartPole-v1\", seed=0, n_envs=1, n_steps=2)\n(batch,) = agent.prepare(agent.collect()[0]).epoch()\nbatch = batch._replace(\n    samples=torch.tensor([0, 1]),\n    params=torch.zeros(2, 2),\n    log_probs=torch.full((2,), 0.5).log(),\n    advantages=torch.tensor([1.0, -1.0]),\n    values=torch.zeros(2),\n    returns=torch.ones(2),\n)\nnew = Categorical(torch.tensor([[0.75, 0.25]] * 2).log())\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2) and terms[\"clip_fraction\"] == 1",
+"execution_count": null,
+"outputs": [],
+"id": "cell-12"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## Three optional brakes\n\nAs the first figure showed, the clip is not a hard limit. So there are three more ways to hold an update back. All are off by default.\n\n- `target_kl` ends an update early, once the approximate KL passes 1.5 times the target.\n- `kl_coef` adds $\\beta \\cdot \\mathrm{KL}(\\pi_{\\text{old}} \\Vert \\pi)$ to the loss. No fixed weight $\\beta$ suits a whole run, so it starts at `kl_coef` and adapts after each\n  update, aiming at a KL of `target_kl` (or 0.01). The PPO paper offers this as an alternative to clipping: for that, add `clip_range=None`.\n- `clip_range_vf` brakes the critic. It gives no gradient to a value that is already that far from the recorded one, in units of scaled reward.\n\nThe penalty's weight is `kl_coef` times `kl_scale`. Training changes that scale, so `state_dict` puts it into a saved agent.",
+"id": "cell-13"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "#| exports\ndef adapt_kl_scale(\n    scale: float,  # What `kl_coef` is multiplied by at present.\n    kl: float,  # How far the last update moved the policy.\n    target: float,  # The KL to aim for. Within a factor of 1.5 of it, the scale stays.\n) -> float:  # The next scale, kept between 1e-4 and 1e4.\n    \"\"\"Double the penalty if the policy moved too far, and halve it if it hardly moved.\"\"\"\n    factor = 2.0 if kl > 1.5 * target else 0.5 if kl < target / 1.5 else 1.0\n    return min(max(scale * factor, 1e-4), 1e4)",
+"execution_count": null,
+"outputs": [],
+"id": "cell-14"
 },
 {
 "cell_type": "code",
@@ -92,46 +120,18 @@ save({
 "source": "assert [adapt_kl_scale(1.0, kl, target=0.01) for kl in (0.001, 0.01, 0.1)] == [0.5, 1, 2]",
 "execution_count": null,
 "outputs": [],
-"id": "cell-11"
-},
-{
-"cell_type": "markdown",
-"metadata": {},
-"source": "The brakes get a class of their own, so that they do not hide the algorithm. Each <span title=\"docs/reference/settings.html\">`setting`</span> line declares a keyword\nargument, with its default, a check and a line of help. The last two methods put the adapted KL weight into a saved agent.",
-"id": "cell-12"
-},
-{
-"cell_type": "code",
-"metadata": {},
-"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass _Brakes(Agent):\n    target_kl: float | None = setting(\n        None, optional(number(0, above=True)), \"End an update at 1.5 times this KL.\"\n    )\n    kl_coef: float = setting(0.0, number(0), \"The first weight of an adaptive KL penalty.\")\n    clip_range_vf: float | None = setting(\n        None, optional(number(0, above=True)), \"A value that has moved this far gets no gradient.\"\n    )\n    kl_scale = 1.0  # what the adaptation has multiplied kl_coef by\n\n    def _moved_too_far(self, last: Metrics) -> bool:\n        limit = self.target_kl\n        return limit is not None and self._mean_of(\"approx_kl\", last) > 1.5 * limit\n\n    def _adapt_penalty(self, batch: Batch) -> None:\n        moved = self.policy.distribution(batch.params).kl(self._policy_now(batch))\n        kl = self._moments(to_numpy(moved)).mean\n        self.kl_scale = adapt_kl_scale(self.kl_scale, kl, self.target_kl or 0.01)\n\n    def value_loss(self, batch: Batch, values: Tensor) -> Tensor:\n        if (clip := self.clip_range_vf) is not None:\n            values = batch.values + (values - batch.values).clamp(-clip, clip)\n        return super().value_loss(batch, values)\n\n    def state_dict(self) -> dict[str, Any]:\n        return super().state_dict() | {\"kl_scale\": self.kl_scale}\n\n    def load_state_dict(self, state: dict[str, Any]) -> None:\n        super().load_state_dict(state)\n        self.kl_scale = state[\"kl_scale\"]",
-"execution_count": null,
-"outputs": [],
-"id": "cell-13"
-},
-{
-"cell_type": "markdown",
-"metadata": {},
-"source": "## The algorithm\n\nRead it in three parts.\n\n- The settings come first. `gamma` only gets a new default. At 0.995, PPO looks about 200 steps ahead, twice as far as PG and A2C.\n- `policy_loss` is the formula above. It also logs `clip_fraction`, the share of steps whose ratio is outside $1 \\pm \\epsilon$.\n- `optimize` makes `n_epochs` passes over the rollout, in minibatches of about `batch_size` steps. By default a rollout is 32 steps of 16 envs, so that is\n  8 passes of 2 gradient steps. With memory a pass costs more, so `__post_init__`, which runs as the agent is built, makes it 4 passes.",
-"id": "cell-14"
-},
-{
-"cell_type": "code",
-"metadata": {},
-"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PPO(_Brakes):\n    \"\"\"Proximal policy optimisation: many gradient steps on a rollout, close to the old policy.\"\"\"\n\n    gamma: float = 0.995\n    batch_size: int = setting(256, count(), \"The size of a minibatch, in steps.\")\n    n_epochs: int | None = setting(\n        None, optional(count()), \"Passes over each rollout. None: 8, or 4 with memory.\"\n    )\n    clip_range: Schedule | None = setting(\n        0.2, optional(schedule(number(0))), \"A ratio gains nothing beyond 1 ± this. None: no clip.\"\n    )\n\n    def __post_init__(self) -> None:\n        super().__post_init__()\n        if self.n_epochs is None:  # with memory, a pass costs several times as much\n            self.n_epochs = 4 if self.policy.initial_state(1) else 8\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        clip_range = math.inf if self.clip_range is None else self.clip_range\n        clip = value_at(clip_range, self.num_timesteps)\n        log_ratio = dist.log_prob(batch.samples) - batch.log_probs\n        ratio = log_ratio.exp()\n        terms = {\"policy_loss\": -clipped_objective(ratio, batch.advantages, clip).mean()}\n        if self.kl_coef:\n            terms[\"kl\"] = self.policy.distribution(batch.params).kl(dist).mean()\n            terms[\"policy_loss\"] += self.kl_coef * self.kl_scale * terms[\"kl\"]\n        terms[\"approx_kl\"] = approx_kl(log_ratio.detach())\n        terms[\"clip_fraction\"] = ((ratio.detach() - 1).abs() > clip).float().mean()\n        return terms\n\n    def optimize(self, data: Dataset) -> Metrics:\n        assert self.n_epochs\n        n_batches, log = self._count_batches(data, self.batch_size), list[Metrics]()\n        for batch in (batch for _ in range(self.n_epochs) for batch in data.epoch(n_batches)):\n            log.append(self.backward(batch, first=not log))\n            if self._moved_too_far(log[-1]):\n                break\n            self.optim.step()\n        metrics = summarize(log)\n        if self.kl_coef:\n            metrics[\"kl_coef\"] = self.kl_coef * self.kl_scale\n            self._adapt_penalty(batch)  # the last minibatch stands for the rollout\n        return metrics",
-"execution_count": null,
-"outputs": [],
 "id": "cell-15"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## By hand\n\nTwo actions were each taken once, at probability ½, with advantage estimates of +1 and -1. The new policy gives them ¾ and ¼.\nBoth ratios, 1.5 and 0.5, are clipped, so the policy loss is $-(1.2 - 0.8) / 2$. The KL is\n$\\frac12 \\ln \\frac43$, and `kl_coef=2` adds twice that. With `clip_range_vf=0.2`, values that were 0 and are now 1 count as 0.2, against targets of 1.",
+"source": "In the example above the KL is $\\frac12 \\ln \\frac43$, and `kl_coef=2` adds twice that to the loss. With `clip_range_vf=0.2`, values that were 0 and are now 1 count as 0.2, against targets of 1.",
 "id": "cell-16"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "agent = PPO(\"CartPole-v1\", seed=0, n_envs=1, n_steps=2, clip_range_vf=0.2)\n(batch,) = agent.prepare(agent.collect()[0]).epoch()\nbatch = batch._replace(\n    samples=torch.tensor([0, 1]),\n    params=torch.zeros(2, 2),\n    log_probs=torch.full((2,), 0.5).log(),\n    advantages=torch.tensor([1.0, -1.0]),\n    values=torch.zeros(2),\n    returns=torch.ones(2),\n)\nnew = Categorical(torch.tensor([[0.75, 0.25]] * 2).log())\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2) and terms[\"clip_fraction\"] == 1\nassert terms[\"value_loss\"] == pytest.approx(0.8**2)\n\nagent.kl_coef = 2.0\nwith_penalty = agent.policy_loss(batch, new)[\"policy_loss\"]\nassert with_penalty == pytest.approx(-0.2 + math.log(4 / 3), abs=1e-6)",
+"source": "agent.kl_coef, agent.clip_range_vf = 2.0, 0.2\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2 + math.log(4 / 3), abs=1e-6)\nassert terms[\"value_loss\"] == pytest.approx(0.8**2)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-17"

@@ -83,7 +83,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Only the first keeps the promise. It has <span title=\"docs/reference/runtime/intervals.html\">a limit</span> too: it assumes that scores are roughly bell-shaped. If one run in ten fails outright, five seeds will often show no sign of it.\n\n## An interval for a difference\n\nTo compare two agents, ask for the interval of the *difference* of their means. The squared standard errors add:\n\n$$\\bar x - \\bar y \\pm t \\sqrt{\\frac{s_x^2}{n_x} + \\frac{s_y^2}{n_y}}$$\n\nThis is **Welch's interval**, which has its own rule for the degrees of freedom. If it excludes zero, we call the difference *clear*. Do not go by whether the two separate intervals overlap, as these scores show:",
+"source": "Only the first keeps the promise. It has <span title=\"docs/reference/tools/plots.html#intervals\">a limit</span> too: it assumes that scores are roughly bell-shaped. If one run in ten fails outright, five seeds will often show no sign of it.\n\n## An interval for a difference\n\nTo compare two agents, ask for the interval of the *difference* of their means. The squared standard errors add:\n\n$$\\bar x - \\bar y \\pm t \\sqrt{\\frac{s_x^2}{n_x} + \\frac{s_y^2}{n_y}}$$\n\nThis is **Welch's interval**, which has its own rule for the degrees of freedom. If it excludes zero, we call the difference *clear*. Do not go by whether the two separate intervals overlap, as these scores show:",
 "id": "cell-10"
 },
 {

@@ -355,7 +355,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Read next\n\n- Ni, Eysenbach and Salakhutdinov (2021), [Recurrent model-free RL can be a strong baseline for many POMDPs](https://arxiv.org/abs/2110.05038). Which choices matter: the inputs, the length of the replay, and whether actor and critic share a memory.\n- <span title=\"docs/experiments/03_when_memory_helps.html\">When memory helps</span>, in part III, measures it on more tasks.\n\nThat is the end of part I. You have met every idea in PPO, and part II turns them into a library that you can trust on any env.\n\nNext: <span title=\"docs/course/01_devices.html\">devices and seeds</span>.",
+"source": "## Read next\n\n- Ni, Eysenbach and Salakhutdinov (2021), [Recurrent model-free RL can be a strong baseline for many POMDPs](https://arxiv.org/abs/2110.05038). Which choices matter: the inputs, the length of the replay, and whether actor and critic share a memory.\n- <span title=\"docs/experiments/03_when_memory_helps.html\">When memory helps</span>, in part III, measures it on more tasks.\n\nThat is the end of part I. You have met every idea in PPO, and part II turns them into a library that you can trust on any env.\n\nNext: <span title=\"docs/course/00_one_update.html\">one update, end to end</span>.",
 "id": "cell-43"
 }
 ],

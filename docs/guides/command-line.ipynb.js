@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "import os\nimport shlex\nimport sys\nimport tempfile\nfrom contextlib import redirect_stderr\nfrom pathlib import Path\n\nfrom minirl.tools._cli import main",
+"source": "import os\nimport shlex\nimport sys\nimport tempfile\nfrom contextlib import redirect_stderr\nfrom importlib.metadata import entry_points\nfrom pathlib import Path",
 "execution_count": null,
 "outputs": [],
 "id": "cell-1"
@@ -17,7 +17,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "scratch, home = tempfile.TemporaryDirectory(), os.getcwd()\nos.chdir(scratch.name)\n\n\ndef run(line, status=0):\n    with redirect_stderr(sys.stdout):\n        assert main(shlex.split(line)[1:]) == status",
+"source": "scratch, home = tempfile.TemporaryDirectory(), os.getcwd()\nos.chdir(scratch.name)\nmain = entry_points(group=\"console_scripts\")[\"minirl\"].load()  # what the shell would call\n\n\ndef run(line, status=0):\n    with redirect_stderr(sys.stdout):\n        assert main(shlex.split(line)[1:]) == status",
 "execution_count": null,
 "outputs": [],
 "id": "cell-2"
@@ -67,7 +67,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Config files\n\n`--config` reads a TOML file whose keys are flags of `train`, spelled with `_` or `-`, and `env` for the env. Flags on the command line win over\nit. TOML has no None, so write `\"none\"`. Paths are relative to the current folder. Put a Windows path in single\nquotes, as in `out = 'runs\\new'`: between double quotes `\\n` is a newline, which is an error in `out` and a warning elsewhere.\nThe file may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252.",
+"source": "## Config files\n\n`--config` reads a TOML file whose keys are flags of `train`, spelled with `_` or `-`, and `env` for the env. Flags on the command line win over\nit. TOML has no None, so write `\"none\"`. Paths are relative to the current folder. Put a Windows path in single\nquotes, as in `out = 'runs\\new'`: between double quotes `\\n` is a newline, which is an error in `out` and a warning elsewhere.\nThe file may be UTF-8, UTF-16 or Windows-1252.",
 "id": "cell-9"
 },
 {
@@ -95,7 +95,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The return shown is the mean of the last 20 training episodes. It has not moved here, because a resumed run starts\nfresh episodes and none has ended yet.\n\nA run that began in Python resumes here too: save it as `DIR/agent.pt`, and give `--out DIR --resume`.\n\nAn earlier run is replaced only with `--overwrite`, which deletes just the files listed below, and only once the new run has made\nits first update. If it fails before that, on a full disk for example, the old run stays. Two runs\ncannot use one folder at once; that guard needs file locks, and is off on Windows.\n\n## Several seeds\n\n`--seeds 3` trains three seeds one after another, counting up from `--seed` or 0. The limit is 100. Each is an ordinary run in `OUT/seed-K`,\nand `evaluate`, `play` and `export` take one of those folders. Without `--out`, the folder's name ends in `-seeds`.\n`compare` prints what <span title=\"docs/reference/tools/compare.html\">`minirl.compare`</span> does.",
+"source": "The return shown is the mean of the last 20 training episodes. It has not moved here, because a resumed run starts\nfresh episodes and none has ended yet.\n\nA run that began in Python resumes here too: save it as `DIR/agent.pt`, and give `--out DIR --resume`.\n\nAn earlier run is replaced only with `--overwrite`, which deletes just the files listed below, and only once the new run has made\nits first update. If it fails before that, on a full disk for example, the old run stays. Two runs\ncannot use one folder at once; that guard needs file locks, and is off on Windows.\n\n## Several seeds\n\n`--seeds 3` trains three seeds one after another, counting up from `--seed` or 0. The limit is 100. Each is an ordinary run in `OUT/seed-K`,\nand `evaluate`, `play` and `export` take one of those folders. Without `--out`, the folder's name ends in `-seeds`.\n`compare` prints what <span title=\"docs/reference/tools/plots.html#comparing-agents\">`minirl.compare`</span> does.",
 "id": "cell-13"
 },
 {

@@ -51,7 +51,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Before starting any processes, try a few steps with the workers <span title=\"docs/reference/testing/standins.html\">inside this process</span>.\nA wrong shape is easier to debug here. (MuJoCo prints notices and writes a log file where it runs, so this page\ngives it a scratch folder.)",
+"source": "Before starting any processes, try a few steps with the workers <span title=\"docs/reference/testing/offline.html#workers-and-ranks-without-processes\">inside this process</span>.\nA wrong shape is easier to debug here. (MuJoCo prints notices and writes a log file where it runs, so this page\ngives it a scratch folder.)",
 "id": "cell-7"
 },
 {

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## What counts as an image\n\n| A Box that is | By default | With `encoder=\"cnn\"` |\n| --- | --- | --- |\n| uint8, with two or more axes | the CNN | the CNN |\n| of any type, with three axes and at least 16 by 16 | the CNN | the CNN |\n| anything else with two or more axes, such as MinAtar's planes of booleans, or a stack of float colour frames, which has four axes | flattened | the CNN |\n\nThe channels may come first or last, and stacked frames become further channels. <span title=\"docs/reference/parts/encoders.html\">The CNN</span> is small, and its depth follows the picture's size. For another, pass <span title=\"docs/guides/own-model.html\">an encoder of your own</span>.\n\nminirl warns when it flattens a Box that looks like a picture, such as the planes of MinAtar's Breakout.",
+"source": "## What counts as an image\n\n| A Box that is | By default | With `encoder=\"cnn\"` |\n| --- | --- | --- |\n| uint8, with two or more axes | the CNN | the CNN |\n| of any type, with three axes and at least 16 by 16 | the CNN | the CNN |\n| anything else with two or more axes, such as MinAtar's planes of booleans, or a stack of float colour frames, which has four axes | flattened | the CNN |\n\nThe channels may come first or last, and stacked frames become further channels. <span title=\"docs/reference/networks.html#encoders\">The CNN</span> is small, and its depth follows the picture's size. For another, pass <span title=\"docs/guides/own-model.html\">an encoder of your own</span>.\n\nminirl warns when it flattens a Box that looks like a picture, such as the planes of MinAtar's Breakout.",
 "id": "cell-1"
 },
 {

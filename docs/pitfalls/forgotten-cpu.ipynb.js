@@ -45,7 +45,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The CPU accepts all five.\n\n## The damage\n\nThese bugs raise errors, so the question is whether your tests meet them before a user does. That depends on the\ndevice that the tests run on.\n\nOn this page, `sim:0` and `sim:1` are\n<span title=\"docs/reference/testing/sim/device.html\">simulated GPUs</span>. They compute on the CPU, and refuse the mixtures\nof devices that CUDA refuses. Their messages say `sim` where yours say `cuda`.",
+"source": "The CPU accepts all five.\n\n## The damage\n\nThese bugs raise errors, so the question is whether your tests meet them before a user does. That depends on the\ndevice that the tests run on.\n\nOn this page, `sim:0` and `sim:1` are\n<span title=\"docs/reference/testing/sim.html#the-devices\">simulated GPUs</span>. They compute on the CPU, and refuse the mixtures\nof devices that CUDA refuses. Their messages say `sim` where yours say `cuda`.",
 "id": "cell-6"
 },
 {

@@ -59,7 +59,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The promise was 5%. With the bootstrap, one idea in four that does nothing at all looks as if it did something.\n\n## Why, and the fix\n\nBoth recipes take the spread of your seeds for the true spread. With three seeds it is often far smaller, by chance. Student's $t$ allows for that: in place of 1.96 it uses 4.30 with three seeds, 2.78 with five and 2.26 with ten.\n\nEvery band, table and damage line in minirl comes from <span title=\"docs/reference/runtime/intervals.html\">one function</span> that does so, and `minirl.compare` gives it to you. That page also shows where it still falls short, as when one run in ten fails.\nIf the honest interval is too wide to decide anything, run more seeds. <span title=\"docs/experiments/01_comparing.html\">Comparing fairly</span> shows how.\n\n## The test\n\nCount the coverage, with as few seeds as you really use. minirl's function gives the same ends as `student`.",
+"source": "The promise was 5%. With the bootstrap, one idea in four that does nothing at all looks as if it did something.\n\n## Why, and the fix\n\nBoth recipes take the spread of your seeds for the true spread. With three seeds it is often far smaller, by chance. Student's $t$ allows for that: in place of 1.96 it uses 4.30 with three seeds, 2.78 with five and 2.26 with ten.\n\nEvery band, table and damage line in minirl comes from <span title=\"docs/reference/tools/plots.html#intervals\">one function</span> that does so, and `minirl.compare` gives it to you. That page also shows where it still falls short, as when one run in ten fails.\nIf the honest interval is too wide to decide anything, run more seeds. <span title=\"docs/experiments/01_comparing.html\">Comparing fairly</span> shows how.\n\n## The test\n\nCount the coverage, with as few seeds as you really use. minirl's function gives the same ends as `student`.",
 "id": "cell-8"
 },
 {
@@ -73,7 +73,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "from minirl._runtime.intervals import interval\n\ntest_the_interval_keeps_its_promise(lambda scores: interval(scores)[1:])\nassert np.allclose(interval([1.0, 2, 6])[1:], student(np.array([1.0, 2, 6])))",
+"source": "from minirl.tools import interval\n\ntest_the_interval_keeps_its_promise(lambda scores: interval(scores)[1:])\nassert np.allclose(interval([1.0, 2, 6])[1:], student(np.array([1.0, 2, 6])))",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"

@@ -43,7 +43,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "class Dataset(minirl.sequences.Dataset):\n    def epoch(self, n_batches=1):\n        order = torch.randperm(len(self.obs)).numpy()\n        self.obs = self.obs[order]\n        self.states = tuple(state[order] for state in self.states)\n        self.columns = tuple(column[order] for column in self.columns)\n        return super().epoch(n_batches)\n\n\nclass Shuffled(PPO):\n    def prepare(self, r, scale=1.0):\n        with minirl.using(Dataset):\n            return super().prepare(r, scale)",
+"source": "class Dataset(minirl.sequences.Dataset):\n    def epoch(self, n_batches=1):\n        order = torch.randperm(len(self.obs)).numpy()\n        self.obs = self.obs[order]\n        self.states = tuple(state[order] for state in self.states)\n        self.columns = tuple(column[order] for column in self.columns)\n        self.advantages, self.returns = self.advantages.take(order), self.returns.take(order)\n        return super().epoch(n_batches)\n\n\nclass Shuffled(PPO):\n    def prepare(self, r, scale=1.0):\n        with minirl.using(Dataset):\n            return super().prepare(r, scale)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"

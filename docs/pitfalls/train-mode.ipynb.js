@@ -59,7 +59,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "**On a GPU, the same LSTM crashes.** cuDNN keeps what a backward pass needs only if the forward pass\nran in train mode. <span title=\"docs/guides/devices.html#what-has-been-tested\">A real GPU</span> gave this error for an LSTM, a GRU and a plain RNN. Here `sim:0` is a\n<span title=\"docs/reference/testing/sim/device.html\">simulated one</span> that copies this rule and its message.",
+"source": "**On a GPU, the same LSTM crashes.** cuDNN keeps what a backward pass needs only if the forward pass\nran in train mode. <span title=\"docs/guides/devices.html#what-has-been-tested\">A real GPU</span> gave this error for an LSTM, a GRU and a plain RNN. Here `sim:0` is a\n<span title=\"docs/reference/testing/sim.html#the-devices\">simulated one</span> that copies this rule and its message.",
 "id": "cell-8"
 },
 {
