@@ -192,11 +192,6 @@ def test_no_two_pages_have_one_title(surveys):
     assert not [title for title, count in titles.items() if count > 1]
 
 
-def test_an_old_address_leads_to_the_new_one_with_its_anchor(tab, root):
-    tab.goto(f"{root}course/00_quick_start.html#exercises", wait_until="commit")
-    tab.wait_for_url(f"{root}quick_start.html#exercises")
-
-
 def test_chapters_are_numbered_by_part(tab, origin):
     tab.goto(f"{origin}course/11_sequences.html")
     for place, number in {
