@@ -178,7 +178,7 @@ class Dataset:
 
         steps = np.concatenate(parts)
         columns = _take(self.columns, _drop_padding(blocks, places))
-        targets = np.array([self.advantages.take(steps), self.returns.take(steps)], np.float32)
+        targets = np.array([self.advantages.take(steps), self.returns.take(steps)])
         both = to_tensor(targets, self.device)  # in one crossing
         batch = Batch(blocks, steps, *columns, *both.unbind())
         return batch._replace(policy=self.policy, statistics=self.statistics, extras={})
