@@ -151,6 +151,7 @@ def _is_number(value: Any) -> bool:
 
 # %% ../../nbs/reference/scale/torchrun.ipynb #61fb5a83
 def _leave() -> None:
+    _group_within.cache_clear()  # a group that outlives Python has threads that abort the exit
     if dist.is_initialized():
         dist.destroy_process_group()
 
