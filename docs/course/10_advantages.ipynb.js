@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport pytest\n\nimport minirl\nfrom minirl.tools.style import BLUE, GREY, LIGHT_GREY, VERMILION, figure",
+"source": "# Imports for the examples\nimport pytest\n\nimport minirl\nfrom minirl.tools.style import BLUE, GREY, LIGHT_GREY, VERMILION, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nfrom functools import partial\n\nimport gymnasium as gym\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.memory import LSTM\nfrom minirl.models import ActorCritic\nfrom minirl.rollout import Collector\nfrom minirl.stepping import Stepper\nfrom minirl.tools.style import COLORS, LIGHT_GREY, figure",
+"source": "# Imports for the examples\nfrom functools import partial\n\nimport gymnasium as gym\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.memory import LSTM\nfrom minirl.models import ActorCritic\nfrom minirl.rollout import Collector\nfrom minirl.stepping import Stepper\nfrom minirl.tools.style import COLORS, LIGHT_GREY, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

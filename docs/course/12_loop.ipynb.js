@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.tools.style import BLUE, GREY, figure",
+"source": "# Imports for the examples\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.tools.style import BLUE, GREY, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

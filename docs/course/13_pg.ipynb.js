@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport math\n\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nimport torch\nfrom torch.testing import assert_close\n\nfrom minirl.distributions import Categorical\nfrom minirl.tools.style import figure",
+"source": "# Imports for the examples\nimport math\n\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nimport torch\nfrom torch.testing import assert_close\n\nfrom minirl.distributions import Categorical\nfrom minirl.tools.style import figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport math\n\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nimport torch\n\nfrom minirl.distributions import Categorical\nfrom minirl.tools.style import BLUE, VERMILION, figure",
+"source": "# Imports for the examples\nimport math\n\nimport gymnasium as gym\nimport numpy as np\nimport pytest\nimport torch\n\nfrom minirl.distributions import Categorical\nfrom minirl.tools.style import BLUE, VERMILION, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport numpy as np\nimport pytest\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.distributions import Categorical\nfrom minirl.sequences import replay\nfrom minirl.tools.style import LIGHT_GREY, figure",
+"source": "# Imports for the examples\nimport numpy as np\nimport pytest\nfrom torch.testing import assert_close\n\nimport minirl\nfrom minirl.distributions import Categorical\nfrom minirl.sequences import replay\nfrom minirl.tools.style import LIGHT_GREY, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"

@@ -27,7 +27,7 @@ save({
 "source_hidden": true
 }
 },
-"source": "# Imports\nimport numpy as np\nimport torch\n\nfrom minirl.testing import in_process\nfrom minirl.tools.style import BLUE, VERMILION, figure",
+"source": "# Imports for the examples\nimport numpy as np\nimport torch\n\nfrom minirl.testing import in_process\nfrom minirl.tools.style import BLUE, VERMILION, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"
