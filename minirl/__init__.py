@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from .ppo import PPO as PPO
     from .spaces import n_params as n_params
     from .testing import doctor as doctor, probe as probe
-    from .tools._evaluation import evaluate as evaluate, play as play
+    from .tools._animation import play as play
+    from .tools._evaluation import evaluate as evaluate
     from .tools._export import export as export
     from .tools._plots import compare as compare, plot as plot
 
@@ -43,7 +44,8 @@ _HOMES = {
     **{f".{name.lower()}": name for name in ("A2C", "A3C", "Agent", "PG", "PPO")},
     ".spaces": "n_params",
     ".testing": "doctor probe",
-    ".tools._evaluation": "evaluate play",
+    ".tools._animation": "play",
+    ".tools._evaluation": "evaluate",
     ".tools._export": "export",
     ".tools._plots": "compare plot",
 }

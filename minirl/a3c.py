@@ -40,6 +40,7 @@ def _push(worker: "Worker") -> _Push:
     with agent.policy.mode(learning=True):
         metrics = agent.backward(batch, first=True)
     gradients = {name: p.grad for name, p in named_weights(agent.policy).items()}
+    episodes = [e._replace(env=worker.first_env + e.env) for e in episodes]  # among all workers'
     return _Push((rollout, episodes), gradients, list(agent.policy.model.buffers()), metrics)
 
 # %% ../nbs/course/16_a3c.ipynb #7217431b

@@ -157,7 +157,8 @@ class Agent(Learner):
                 beyond it.
             callback: A function of the agent, or a list of them, called after each update.
             progress_bar: Show a bar with the recent return.
-            stop_reward: Stop once the last 20 episodes of this call reach this mean return.
+            stop_reward: Stop once `episode_return` reaches this, over 20 or more episodes of this
+                call.
 
         Returns: The agent itself.
         """
@@ -194,7 +195,8 @@ class Agent(Learner):
 
         metrics, episodes, steps = self.peers.report(metrics, episodes, int(real.sum()))
         self.num_timesteps += steps
-        self.history.append(self.num_timesteps, metrics, episodes, self.info_keywords)
+        n_envs = self.rollout_shape[1] * self.peers.size
+        self.history.append(self.num_timesteps, metrics, episodes, self.info_keywords, n_envs)
         if (target := self.adaptive_lr) and has_kl(self, metrics):
             self.rate_scale = adapt_rate_scale(self.rate_scale, metrics["approx_kl"], target)
 

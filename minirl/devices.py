@@ -6,6 +6,7 @@
 __all__ = ['Array', 'resolve_device', 'to_tensor', 'to_numpy', 'to_floats', 'RandomStream', 'draw_seed']
 
 # %% ../nbs/course/01_devices.ipynb #aba0d474
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -64,7 +65,7 @@ def to_floats(numbers: dict[str, Tensor]) -> dict[str, float]:  # The same names
 
 # %% ../nbs/course/01_devices.ipynb #3fe0fc0a
 class RandomStream:
-    """A private state for torch's random numbers, swapped in by `with stream.active():`."""
+    """A private state for the global random generators, swapped in by `with stream.active():`."""
 
     def __init__(
         self,
@@ -74,17 +75,24 @@ class RandomStream:
         self.devices = [torch.device("cpu")]
         if device is not None and device.type in ("cuda", "mps"):
             self.devices.append(device)  # dropout draws its noise there
-        self.states = [torch.Generator(d).manual_seed(seed).get_state() for d in self.devices]
+        self.states: dict[str, Any] = {
+            **{d.type: torch.Generator(d).manual_seed(seed).get_state() for d in self.devices},
+            "numpy": np.random.RandomState(np.random.MT19937(seed)).get_state(),
+            "python": random.Random(seed).getstate(),
+        }
         self._inside = False
 
-    def _read(self) -> list[Tensor]:
-        others = [torch.get_device_module(d).get_rng_state(d) for d in self.devices[1:]]
-        return [torch.get_rng_state(), *others]
+    def _read(self) -> dict[str, Any]:
+        states = {d.type: torch.get_device_module(d).get_rng_state(d) for d in self.devices[1:]}
+        others = {"numpy": np.random.get_state(), "python": random.getstate()}
+        return {"cpu": torch.get_rng_state(), **states, **others}
 
-    def _write(self, states: list[Tensor]) -> None:
-        torch.set_rng_state(states[0])
-        for device, state in zip(self.devices[1:], states[1:]):
-            torch.get_device_module(device).set_rng_state(state, device)
+    def _write(self, states: dict[str, Any]) -> None:
+        torch.set_rng_state(states["cpu"])
+        np.random.set_state(states["numpy"])
+        random.setstate(states["python"])
+        for device in self.devices[1:]:
+            torch.get_device_module(device).set_rng_state(states[device.type], device)
 
     @contextmanager
     def active(self) -> Iterator[None]:  # A context manager. Blocks may be nested.
@@ -101,13 +109,17 @@ class RandomStream:
             self.states, self._inside = self._read(), False
             self._write(callers)
 
-    def state_dict(self) -> dict[str, Tensor]:  # Copies of the generators' states.
-        """The stream's state for each kind of device."""
-        return {device.type: state.clone() for device, state in zip(self.devices, self.states)}
+    def state_dict(self) -> dict[str, Any]:  # Tensors and plain numbers.
+        """A copy of the stream's state in each generator."""
+        _, words, *rest = self.states["numpy"]  # the first is the algorithm's name
+        tensors = {d.type: self.states[d.type].clone() for d in self.devices}
+        return self.states | tensors | {"numpy": (np.asarray(words).tolist(), *rest)}
 
-    def load_state_dict(self, saved: dict[str, Tensor]) -> None:
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
         """Go on from another stream. `saved` is its `state_dict`, perhaps from another device."""
-        self.states = [saved.get(d.type, state) for d, state in zip(self.devices, self.states)]
+        self.states = {name: saved.get(name, state) for name, state in self.states.items()}
+        if "numpy" in saved:
+            self.states["numpy"] = "MT19937", *saved["numpy"]
 
 # %% ../nbs/course/01_devices.ipynb #31b8060c
 def draw_seed() -> int:  # A whole number from 0 to just under 2**31.

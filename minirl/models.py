@@ -164,13 +164,16 @@ class ActorCritic(nn.Module):
     ) -> None:
         super().__init__()
         separate, self.critic_keys = use_critic and not share_layers, critic_keys
-        if critic_keys and not separate:
-            raise ValueError("critic_keys needs a critic with its own tower: share_layers=False")
+        if critic_keys and use_critic and share_layers:
+            raise ValueError(
+                f"critic_keys={list(critic_keys)} needs a critic with its own tower: "
+                "share_layers=False"
+            )
         make, actors_space = encoder or Encoder, without(observation_space, critic_keys)
         self.encoder = make(actors_space)
         n_in = n_features(self.encoder, actors_space)
         self.actor = Tower(n_in, net_arch, activation, memory)
-        if critic_keys:
+        if critic_keys and separate:
             self.critic_encoder = make(observation_space)
             n_in = n_features(self.critic_encoder, observation_space)
         self.critic = Tower(n_in, net_arch, activation, memory) if separate else None

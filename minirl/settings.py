@@ -87,7 +87,7 @@ _TRAPS = {
     "vf_clip_param": "It limits how far a value moves; RLlib's caps the squared error.",
     "train_batch_size": "A rollout has n_envs * n_steps steps.",
     "num_minibatches": "It is the size of a minibatch, in steps.",
-    "anneal_lr": "It takes a parsing.schedule, [(timestep, value), ...].",
+    "anneal_lr": "It takes a schedule, [(timestep, value), ...].",
     "policy_kwargs": "What SB3 nests there are plain settings here.",
 }
 
@@ -166,7 +166,9 @@ class Settings:
         60.0, _POSITIVE, "Seconds that an env in another process may take."
     )
     workers: int = fixed(0, count(0), "Ray actors that collect the rollouts.")
-    action_masks: bool = fixed(False, flag, "Take only the actions that the env's mask allows.")
+    action_masks: bool | None = fixed(
+        None, optional(flag), "Take only actions that the env's mask allows. None: if it has one."
+    )
     info_keywords: Sequence[str] = setting(
         (), parsing.tuple_of(parsing.text), "Keys of an episode's last info to log."
     )
@@ -176,8 +178,10 @@ class Settings:
         0.95, number(0, 1), "0 trusts the critic, 1 the rewards. Without a critic it is 1."
     )
     use_critic: bool = fixed(True, flag, "Learn a value function.")
-    critic_keys: Sequence[str] = fixed(
-        (), parsing.tuple_of(parsing.text), "Keys of a Dict observation that only the critic sees."
+    critic_keys: Sequence[str] | None = fixed(
+        None,
+        optional(parsing.tuple_of(parsing.text)),
+        "Keys of a Dict observation that only the critic sees. None: 'critic', beside a 'policy'.",
     )
     normalize_advantage: bool = setting(True, flag, "Standardise each rollout's advantages.")
     normalize_obs: bool = fixed(True, flag, "Standardise Box observations by running statistics.")

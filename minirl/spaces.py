@@ -118,10 +118,15 @@ def n_params(action_space: Space[Any]) -> int:  # One an option or bit; two for 
     return sum(map(n_params, tree_leaves(layout(action_space, "action_space"))))
 
 # %% ../nbs/course/02_spaces.ipynb #a892af98
-def centre_and_radius(space: spaces.Box) -> tuple[Array, Array]:  # Two float64 arrays.
-    """The bounds' middles and half-widths, flat; 0 and 1 if infinite. `space` is a Box."""
+def centre_and_radius(
+    space: spaces.Box,  # A Box.
+    squash: bool = False,  # Samples are to be squashed into these bounds, however wide.
+) -> tuple[Array, Array]:  # Two float64 arrays.
+    """The bounds' middles and half-widths, flat; 0 and 1 where the bounds mean "no limit"."""
     low, high = space.low.ravel().astype(np.float64), space.high.ravel().astype(np.float64)
     bounded = (low > -1e9) & (high < 1e9)  # many envs write float32's maximum for infinity
+    if not squash:  # and others write a million
+        bounded &= (low > 0) | (high < 0) | (high < low + 2e5)
     low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)
     return (high + low) / 2, (high - low) / 2
 
@@ -140,7 +145,7 @@ def to_action(
         env = np.argwhere(~np.isfinite(sample))[0][0]
         raise NonFiniteError(f"env {env}: the model's action is not finite. {see('non-finite')}")
     if squash:
-        centre, radius = centre_and_radius(space)
+        centre, radius = centre_and_radius(space, squash)
         sample = centre + radius * np.tanh(sample)
     action, low, high = sample.reshape(shape), space.low, space.high
     if space.dtype.kind != "f":  # clip as integers: a float cannot hold the widest bounds exactly

@@ -59,14 +59,14 @@ class Stepper:
     Attributes:
         obs: The observations to act on, `[B, ...]`.
         starts: `[B]`, True where `obs` is an episode's first.
-        masks: Which actions are allowed now, or None unless `masked`.
+        masks: Which actions are allowed now, or None if no masks are read.
     """
 
     def __init__(
         self,
         envs: VectorEnv[Any, Any, Any],  # A Gymnasium vector env.
         seed: int,  # Seeds the first reset.
-        masked: bool = False,  # Read action masks from the envs.
+        masked: bool | None = False,  # Read action masks from the envs. None: if they have any.
     ) -> None:
         self.envs, self.n, self.mode = envs, envs.num_envs, autoreset_mode(envs)
         self.parts = layout(envs.single_observation_space)
@@ -76,7 +76,7 @@ class Stepper:
         self._mode_check = ModeCheck(envs, self.mode, self._where)
         obs, self.infos = check_reset(envs.reset(seed=seed), self.n)
         self.obs = self._checked(obs)
-        self._reader = mask_reader(envs, self.obs, self.infos) if masked else None
+        self._reader = mask_reader(envs, self.obs, self.infos, masked)
         self.masks = self._masks([self.infos] * self.n)
 
     def _where(self, i: int) -> str:
@@ -86,10 +86,9 @@ class Stepper:
         return check_observations(self.parts, obs, self.n, self._where)
 
     def _masks(self, infos: list[Info]) -> Array | None:
-        if self._reader is None:
+        if (masks := self._reader(self.obs, infos)) is None:
             return None
         anything = np.ones(sum(sum(choices(leaf)) for leaf in tree_leaves(self.actions)))
-        masks = self._reader(self.obs, infos)
         for i in self.filler.nonzero()[0]:  # its action is ignored
             masks[i] = anything
         return check_masks(self.actions, masks, self.n, self._where)

@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy, deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 import cloudpickle
@@ -27,15 +27,16 @@ from . import building, optimizer
 from .building import EncoderFactory, ModelFactory
 from .checkpoint import load_as
 from .files import PathLike, contents, write
-from .guards import check_no_leak
+from .guards import check_no_leak, whole_episodes
 from .history import History
 from .optimizer import frozen_weights, named_weights
 from .prediction import Memory, only_action, run_actor, run_agent
 from .using import IN_USE
 from ..devices import RandomStream, draw_seed, resolve_device, to_numpy
 from ..distributions import Distribution
-from ..envs._infos import snapshot
-from ..envs._supply import EnvLike, EnvSupply, Spaces, call, get_attr, set_attr
+from ..envs._checks import Spaces
+from ..envs._recipe import EnvLike, Recipe, own_copy
+from ..envs._supply import EnvSupply, call, get_attr, set_attr
 from ..normalization import Moments, merge, reward_scale
 from ..rollout import Collector, Rollout
 from ..settings import Settings
@@ -140,7 +141,8 @@ class BaseAgent(Settings):
         self.random = RandomStream(self.seed, self.device)
         self.source: RolloutSource | None = None
         with self.random.active():
-            self.supply = EnvSupply(self.env, self.env_kwargs)
+            kwargs = {} if self.env_kwargs is None else self.env_kwargs
+            self.supply = EnvSupply(Recipe(self.env, kwargs, self.vector, self.env_timeout))
             try:
                 self._build()
             except BaseException:
@@ -148,13 +150,14 @@ class BaseAgent(Settings):
                 raise
         self.num_timesteps, self.history, self.return_moments = 0, History(), Moments()
         self.rate_scale = 1.0  # what adaptive_lr has multiplied the rate by
-        self.env_kwargs = self.env_kwargs and dict(self.env_kwargs)  # a sweep may reuse its dict
-        self._env_changes: list[str] = []  # what `envs` had set or called, before a load
+        self.env_kwargs = own_copy(self.env_kwargs)  # a sweep may reuse its dict
         self._using = set(IN_USE)  # what `using` had swapped while this agent was built or trained
         self.is_learning, self._built = False, True
 
     def _build(self) -> None:
         self.observation_space, self.action_space = self.supply.spaces
+        if self.critic_keys is None:
+            self.critic_keys = building.usual_critic_keys(self.observation_space)
         if self.workers:
             from minirl.scale._workers import plan_envs
 
@@ -189,7 +192,7 @@ class BaseAgent(Settings):
         building.check_rollout_size(settings, self.policy)
         before = vars(self).get("_idle", [])
         self._idle = building.idle_settings(type(self), settings, self.policy)
-        self._idle += building.odd_spaces(self.policy, bool(self.model), bool(self.encoder))
+        self._idle += [] if self.model or self.encoder else building.flattened_images(self.policy)
         for sentence in self._idle:  # a loaded agent or a worker has no env yet, and was told once
             if sentence not in before and not isinstance(self.env, Spaces):
                 warnings.warn(sentence, stacklevel=3)
@@ -207,18 +210,14 @@ class BaseAgent(Settings):
 
     def open_source(self) -> RolloutSource:  # Anything with `collect(n_steps, gamma)`.
         """Start fresh episodes, and return what will collect them."""
-        lost, self._env_changes = set(self._env_changes) - self.supply.changes, []
-        if lost:
-            warnings.warn(
-                f"before it was saved, this agent's envs had {sorted(lost)} set or called, and a "
-                "checkpoint does not hold what that changed. Do it again through agent.envs.",
-                stacklevel=2,
-            )
+        if not self.num_timesteps:
+            building.check_squash(self.policy)
         if self.workers:
             from minirl.scale._workers import Workers
 
             return Workers(self)
-        envs = self.supply.open(self.rollout_shape[1], self.vector, self.env_timeout)
+        envs = self.supply.open(self.rollout_shape[1])
+        self.supply.check_whole()
         return Collector(self.policy, Stepper(envs, draw_seed(), self.action_masks))
 
     @property
@@ -232,8 +231,10 @@ class BaseAgent(Settings):
             with self.random.active():
                 self.source = self.source or self.open_source()
                 rollout, episodes = self.source.collect(self.rollout_shape[0], self.gamma)
-            check_no_leak(self.policy, rollout.obs, self.critic_keys)
-            return rollout, episodes
+            check_no_leak(self.policy, rollout.obs, self.critic_keys or ())
+            if self.action_masks is None:  # the env has now shown whether it has any
+                vars(self)["action_masks"] = rollout.masks is not None
+            return rollout, whole_episodes(self.source, episodes, self.info_keywords)
         except BaseException:  # Ctrl-C too: envs that stopped in mid-step are of no further use
             self.close()
             raise
@@ -241,6 +242,7 @@ class BaseAgent(Settings):
     def close(self) -> None:
         """Close minirl's own envs and workers. The agent can still predict, save and learn."""
         source, self.source = self.source, None
+        self.history._latest = {}  # fresh episodes will make up the next mean
         self.supply.close()
         getattr(source, "close", lambda: None)()
 
@@ -266,7 +268,7 @@ class BaseAgent(Settings):
             episode_start: True, or one flag for each env, where an episode starts and the memory is
                 reset.
             deterministic: Take the most likely action instead of sampling one.
-            action_masks: Which actions are allowed now. An agent with `action_masks=True` needs it,
+            action_masks: Which actions are allowed now. An agent that trained with masks needs it,
                 unless the observation has an `"action_mask"`.
 
         Returns: An action for the env, or a batch of them, and the next state.
@@ -370,7 +372,7 @@ class LiveEnvs:
                 "instead, or let the env follow a schedule of its own."
             )
         with agent.random.active():
-            envs = agent.supply.open(self.num_envs, agent.vector, agent.env_timeout)
+            envs = agent.supply.open(self.num_envs)
             try:
                 return action(envs, *args, **kwargs)
             finally:
@@ -386,11 +388,9 @@ class LiveEnvs:
         name: str,  # An attribute that the env or one of its wrappers already has.
         values: Any,  # One value for all, or a list or tuple with one for each env.
     ) -> None:
-        """Set `name` in each env, now and in those made later. A list or tuple has one for each."""
+        """Set `name` in each env, and in those that `evaluate`, `load` or `learn` make later."""
         self._apply(set_attr, name, values)
-        if (supply := self._agent.supply).can_make:  # a user's own envs are never made again
-            supply.values_set.pop(name, None)  # keep the order in which they were last set
-            supply.values_set[name] = snapshot(values)
+        self._agent.supply.note(name, values)
 
     def call(
         self,
@@ -401,8 +401,7 @@ class LiveEnvs:
     ) -> tuple[Any, ...]:  # One result for each env.
         """Call each env's method `name`, and return the results."""
         results = tuple(self._apply(call, name, *args, **kwargs))
-        if (supply := self._agent.supply).can_make:
-            supply.methods_called.add(name)
+        self._agent.supply.note(name)
         return results
 
 # %% ../../nbs/reference/agent/base.ipynb #049cc602
@@ -410,7 +409,8 @@ def _without_envs(agent: BaseAgent) -> dict[str, Any]:
     state = vars(agent) | {"source": None, "is_learning": False, "supply": copy(agent.supply)}
     vars(state["supply"]).update(_spare=None, _open=[], live=None)
     if isinstance(getattr(agent.env, "unwrapped", None), AsyncVectorEnv):
-        state |= {"env": agent.supply.spaces, "supply": EnvSupply(agent.supply.spaces)}
+        recipe = replace(agent.supply.recipe, env=agent.supply.spaces, why_none="it is a copy")
+        state |= {"env": recipe.env, "supply": EnvSupply(recipe)}
     return state
 
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['PathLike', 'VERSION', 'ALGORITHMS', 'writable', 'write_whole', 'try_lock', 'plain', 'is_plain', 'describe', 'rebuild',
-           'CheckpointError', 'algorithm_of', 'name_of', 'origin', 'contents', 'write', 'read']
+           'CheckpointError', 'algorithm_of', 'describe_recipe', 'rebuild_recipe', 'contents', 'write', 'read']
 
 # %% ../../nbs/reference/agent/files.ipynb #245c6d74
 import dataclasses
@@ -23,6 +23,7 @@ import torch
 from gymnasium import Space, spaces
 
 import minirl
+from ..envs._recipe import EnvLike, Recipe, name_of
 from ..errors import see
 from ..spaces import tree_map
 
@@ -188,19 +189,44 @@ def algorithm_of(cls: type) -> str | None:
     return next((name for name in ours if name in ALGORITHMS), None)
 
 # %% ../../nbs/reference/agent/files.ipynb #f6261a05
-def name_of(code: Any) -> str:
-    """What a class or a function is called."""
-    return str(getattr(code, "__name__", type(code).__name__))
+def _arrays_as_data(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"numpy.array": value.tolist(), "dtype": value.dtype.str}
+    if isinstance(value, dict):
+        return {key: _arrays_as_data(part) for key, part in value.items()}
+    return type(value)(map(_arrays_as_data, value)) if type(value) in (list, tuple) else value
 
 
-def origin(supply: Any) -> dict[str, Any]:
-    """What a supply's envs are made from. One that came from a file has kept what that said."""
-    env, kwargs = supply.env, supply.env_kwargs
-    return getattr(supply, "origin", None) or {
-        "env": env if isinstance(env, str) else None,
-        "env_maker": name_of(env) if callable(env) else None,
-        "env_kwargs": kwargs if is_plain(kwargs) else None,
+def _with_arrays(data: Any) -> Any:
+    if isinstance(data, dict):
+        if "numpy.array" in data:
+            return np.array(data["numpy.array"], data["dtype"])
+        return {key: _with_arrays(part) for key, part in data.items()}
+    return type(data)(map(_with_arrays, data)) if isinstance(data, list | tuple) else data
+
+
+def describe_recipe(recipe: Recipe) -> dict[str, Any]:
+    """As much of a recipe as a file can hold, and the names of the rest."""
+    values = {k: v for k, v in _arrays_as_data(recipe.values).items() if is_plain(v)}
+    return {
+        **dict(zip(("env", "env_maker"), recipe.origin)),
+        "env_kwargs": recipe.kwargs if is_plain(recipe.kwargs) else None,
+        "env_values": values,
+        "env_lost": sorted(recipe.lost | recipe.values.keys() - values.keys()),
+        "env_changes": sorted(recipe.called),
     }
+
+
+def rebuild_recipe(data: Mapping[str, Any], env: EnvLike) -> Recipe:
+    """The recipe that `describe_recipe` described, with `env` to make the envs from."""
+    return Recipe(
+        env,
+        data["env_kwargs"],
+        values=_with_arrays(data.get("env_values", {})),
+        called=data.get("env_changes", ()),
+        lost=data.get("env_lost", ()),
+        stored_as=(data["env"], data.get("env_maker")),
+    )
 
 
 def _arguments(agent: Any) -> dict[str, Any]:
@@ -216,8 +242,7 @@ def _arguments(agent: Any) -> dict[str, Any]:
     return {
         "settings": settings,
         "needs": needs,
-        **origin(agent.supply),
-        "env_changes": sorted({*agent.supply.changes, *agent._env_changes}),
+        **describe_recipe(agent.supply.recipe),
         "using": sorted(agent._using),
     }
 

@@ -6,11 +6,11 @@
 __all__ = ['Callback', 'steps_bar', 'watching']
 
 # %% ../../nbs/reference/agent/watching.ipynb #06a19bce
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,9 @@ Callback = Callable[[Any], object]  # A function of the agent. Training stops if
 
 def _stop_at(reward: float, already: int) -> Callback:
     def check(agent: BaseAgent) -> bool:
-        returns = agent.history.episode_returns
-        return len(returns) - already < RECENT or fmean(returns[-RECENT:]) < reward
+        sample, history = agent.history._sample, agent.history
+        is_full = len(sample) >= RECENT and min(sample) >= already
+        return not (is_full and history["episode_return"][-1] >= reward)
 
     return check
 
@@ -37,7 +38,9 @@ def steps_bar(**options: Any) -> Any:
     """A progress bar that counts steps."""
     with warnings.catch_warnings(action="ignore"):  # without ipywidgets, tqdm warns and uses text
         from tqdm.auto import tqdm
-    return tqdm(unit=" steps", unit_scale=True, **options)
+    quiet: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
+    quiet.set_lock(threading.RLock())
+    return quiet(unit=" steps", unit_scale=True, miniters=1, **options)
 
 
 @contextmanager
@@ -45,10 +48,8 @@ def _progress_bar(agent: BaseAgent, goal: int) -> Iterator[Callback]:
     with steps_bar(total=goal, initial=agent.num_timesteps, desc=type(agent).__name__) as bar:
 
         def advance(agent: BaseAgent) -> None:
-            if agent.history.episode_returns:
-                bar.set_postfix_str(
-                    f"return {agent.history['episode_return'][-1]:.4g}", refresh=False
-                )
+            if known := [x for x in agent.history["episode_return"][-1:] if not np.isnan(x)]:
+                bar.set_postfix_str(f"return {known[0]:.4g}", refresh=False)
             bar.update(min(agent.num_timesteps, goal) - bar.n)
 
         yield advance

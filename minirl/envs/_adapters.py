@@ -19,13 +19,13 @@ import gymnasium as gym
 import numpy as np
 import torch
 from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Tuple
-from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import iterate
 from torch import Tensor
 
 from ..devices import Array
 from . import _checks
-from ._checks import OLD_API, Where, wrong_form
+from ._checks import OLD_API, Spaces, Where, check_spaces_held, wrong_form
 from ._infos import as_arrays, snapshot
 from ..errors import EnvError, see
 from ..spaces import Leaf, Tree, layout, tree_leaves, tree_map
@@ -115,12 +115,17 @@ class Tidy(Clear):
 
     owns = ("action_masks",)
 
-    def __init__(self, env: gym.Env[Any, Any], index: int = 0) -> None:
+    def __init__(
+        self, env: gym.Env[Any, Any], index: int = 0, spaces: Spaces | None = None
+    ) -> None:
         super().__init__(env)
+        self._spaces = spaces or Spaces(env.observation_space, env.action_space)
+        self.observation_space, self.action_space = self._spaces
+        self._checked: tuple[Any, Any] = None, None  # the env's spaces at its last reset
         self.index, self.t, self.closed = index, 0, False
         self.metadata = dict(env.metadata)  # a vector env may write to it
-        self._copy = _copier(layout(env.observation_space, "observation_space"), self._where)
-        self._actions = layout(env.action_space, "action_space")
+        self._copy = _copier(layout(self.observation_space, "observation_space"), self._where)
+        self._actions = layout(self.action_space, "action_space")
         self._has_0d = any(map(_is_0d, tree_leaves(self._actions)))
 
     def _call(self, doing: str, method: Callable[..., Any], **kwargs: Any) -> Any:
@@ -154,6 +159,10 @@ class Tidy(Clear):
             pair = isinstance(result, tuple) and len(result) == 2
             if not (pair and isinstance(result[1], Mapping | None)):
                 raise wrong_form("reset", result)
+            now = self.env.observation_space, self.env.action_space
+            if any(map(operator.is_not, now, self._checked)):
+                check_spaces_held(self._spaces, Spaces(*now))
+                self._checked = now
             return self._copy(result[0]), _info(result[1])
         except ValueError as error:
             raise self._located(error) from None
@@ -263,14 +272,13 @@ _NO_RESET = (
 class Boundary(VectorEnv[Any, Any, Any]):
     """A user's vector env, or batched `gym.Env`, as a vector env of NumPy arrays."""
 
-    def __init__(self, env: Any) -> None:
+    def __init__(self, env: Any, spaces: Spaces | None = None) -> None:
         self.inner, self._batched, self.spec = env, is_batched(env), getattr(env, "spec", None)
         self.num_envs = (env.unwrapped if self._batched else env).num_envs
-        for name in "observation_space", "action_space":
-            single = _single(env, name) if self._batched else getattr(env, f"single_{name}", None)
-            setattr(self, f"single_{name}", single)
+        self.single_observation_space, self.single_action_space = spaces or self._spaces()
+        self.midway: set[int] = set()  # the envs whose first episode was joined after its start
         same_step = {"autoreset_mode": AutoresetMode.SAME_STEP} if self._batched else {}
-        self.metadata = same_step | dict(env.metadata)
+        self.metadata = same_step | _checks.own_metadata(env)
         self._device: torch.device | None = None
         self._warned = False
 
@@ -278,8 +286,26 @@ class Boundary(VectorEnv[Any, Any, Any]):
     def unwrapped(self) -> Any:
         return self.inner.unwrapped
 
+    def _spaces(self) -> Spaces:
+        if self._batched:
+            return Spaces(*(_single(self.inner, name) for name in Spaces._fields))
+        return Spaces(*(getattr(self.inner, f"single_{name}", None) for name in Spaces._fields))  # type: ignore[arg-type]
+
+    def _started(self) -> None:
+        """See what a reset of all the envs has changed."""
+        bare, ours = self.unwrapped, Spaces(self.single_observation_space, self.single_action_space)
+        check_spaces_held(ours, self._spaces())
+        if isinstance(bare, SyncVectorEnv | AsyncVectorEnv):  # which read their envs' spaces once
+            before = Spaces(bare.single_observation_space, bare.single_action_space)
+            for now in zip(*map(bare.get_attr, Spaces._fields)):
+                check_spaces_held(before, Spaces(*now))
+        ages = as_arrays(getattr(bare, "episode_length_buf", ()))
+        self.midway = set(np.flatnonzero(ages).tolist())
+
     def reset(self, **given: Any) -> Any:
         result = self.inner.reset(**given)
+        if "options" not in given:
+            self._started()
         self._device = _device_of(result[0]) if isinstance(result, tuple | list) else None
         if self._device or self._batched:
             result = as_arrays(result)

@@ -136,7 +136,7 @@ def layers(env: Any) -> Iterator[Any]:
         yield from layers(vars(env)["inner"])
 
 
-def _source(envs: Any, obs: Tree, infos: Any) -> MaskReader:
+def _source(envs: Any, obs: Tree, infos: Any) -> MaskReader | None:
     inner, n, actions = envs.unwrapped, envs.num_envs, layout(envs.single_action_space)
     shape = n, sum(size for leaf in tree_leaves(actions) for size in choices(leaf))
 
@@ -163,18 +163,41 @@ def _source(envs: Any, obs: Tree, infos: Any) -> MaskReader:
         return from_infos
     if isinstance(obs, dict) and "action_mask" in obs:
         return lambda obs, infos: whole(obs["action_mask"], lambda x: _unbatch(x, n))
-    raise ValueError(
-        "action_masks=True, but the env has no action_masks() method, no info['action_mask'] and "
-        f"no 'action_mask' key in its observations. {see('action-masks')}"
-    )
+    return None
 
 
-def mask_reader(envs: VectorEnv[Any, Any, Any], obs: Tree, infos: Any) -> MaskReader:
-    """Find where `envs` keep their masks.
+def _unmasked(n: int) -> MaskReader:
+    """Gives no masks, and raises if the first step's info has the one that `reset` left out."""
+    looks = [True, True]  # after the reset, and after one step
+
+    def read(obs: Tree, infos: list[Any]) -> None:
+        if looks and looks.pop() and "action_mask" in info_of(infos[0], 0, n):
+            raise ValueError(
+                "the env gives info['action_mask'] from step, but not from reset. Give it from "
+                f"both, or pass action_masks=False to ignore it. {see('action-masks')}"
+            )
+
+    return read
+
+
+def mask_reader(
+    envs: VectorEnv[Any, Any, Any], obs: Tree, infos: Any, wanted: bool | None = True
+) -> MaskReader:
+    """Find where `envs` keep their masks. `wanted` is the setting `action_masks`.
 
     The result gives each env's flat mask, from `obs` and, for each env, the infos that came last.
+    It gives None if no masks are used.
     """
-    source, actions = _source(envs, obs, infos), layout(envs.single_action_space)
+    actions = layout(envs.single_action_space)
+    if wanted is False or (wanted is None and not any(map(choices, tree_leaves(actions)))):
+        return lambda obs, infos: None
+    if (source := _source(envs, obs, infos)) is None:
+        if wanted is None:
+            return _unmasked(envs.num_envs)
+        raise ValueError(
+            "action_masks=True, but the env has no action_masks() method, no info['action_mask'] "
+            f"and no 'action_mask' key in its observations. {see('action-masks')}"
+        )
 
     def read(obs: Tree, infos: list[Any]) -> Any:
         masks = source(obs, infos)

@@ -136,8 +136,11 @@ class Ranks(Meetings):
         for key in {key: None for row in rows for key in row}:
             values, weights = zip(*((row[key], n) for row, n in zip(rows, counts) if key in row))
             means[key] = values[0] if len(set(values)) == 1 else fmean(values, weights)
-        # Interleaved, so that the latest episodes are not all the last rank's.
-        placed = [((k + 0.5) / len(own), e) for own in lists for k, e in enumerate(own)]
+        placed = [  # interleaved, and with a number of its own for each env of each rank
+            ((k + 0.5) / len(own), e._replace(env=e.env * self.size + rank))
+            for rank, own in enumerate(lists)
+            for k, e in enumerate(own)
+        ]
         return means, [e for _, e in sorted(placed, key=lambda pair: pair[0])], sum(counts)
 
 

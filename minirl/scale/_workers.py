@@ -26,7 +26,8 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 from .._agent.guards import check_no_leak
 from .._agent.optimizer import frozen_weights, load_weights, named_weights
 from ..devices import Array, draw_seed
-from ..envs._supply import Envs, EnvSupply
+from ..envs._recipe import Envs
+from ..envs._supply import EnvSupply
 from ..errors import EnvError, require, see
 from ..rollout import Collector, Rollout
 from ._wire import pack, portable
@@ -111,13 +112,14 @@ def _registry() -> dict[str, bytes]:
     return known
 
 
-def blueprint(agent: Any, n_envs: int, seed: int) -> bytes:
-    """What a worker needs to build its own `agent`, on the CPU, with `n_envs` envs."""
+def blueprint(agent: Any, n_envs: int, seed: int, first: int = 0) -> bytes:
+    """What a worker needs to build its own `agent`, on the CPU, with `n_envs` from `first`."""
     names = [field.name for field in dataclasses.fields(agent) if field.init]
-    fields = {name: getattr(agent, name) for name in names}
+    fields = {name: getattr(agent, name) for name in names if name not in ("env", "env_kwargs")}
+    recipe = dataclasses.replace(agent.supply.recipe, first=first)
     fields |= {"n_envs": n_envs, "seed": seed, "workers": 0, "device": "cpu"}
     try:
-        return pack((_registry(), pack((type(agent), fields, agent.supply.spaces))))
+        return pack((_registry(), pack((type(agent), fields, recipe, agent.supply.spaces))))
     except Exception as error:
         raise TypeError(
             f"workers get env=, env_kwargs=, model= and encoder= by pickle, which failed: {error}. "
@@ -127,13 +129,12 @@ def blueprint(agent: Any, n_envs: int, seed: int) -> bytes:
 # %% ../../nbs/reference/scale/workers.ipynb #021254bf
 def _build(plan: bytes) -> Any:
     registry, own = pickle.loads(plan)
-    cls, fields, spaces = pickle.loads(own)
+    cls, fields, recipe, spaces = pickle.loads(own)
     for name in registry.keys() - gym.registry.keys():
         with suppress(Exception):  # its package may be absent from this machine
             gym.registry[name] = pickle.loads(registry[name])
-    env, env_kwargs = fields.pop("env"), fields.pop("env_kwargs")
     agent = cls(spaces, **fields)
-    agent.supply = EnvSupply(env, env_kwargs, spaces)  # which checks each env against the spaces
+    agent.supply = EnvSupply(recipe, spaces)  # which checks each env against the spaces
     return agent
 
 # %% ../../nbs/reference/scale/workers.ipynb #ac1037e5
@@ -153,6 +154,7 @@ class Worker:
     """Does jobs with its own copy of the agent. With `alone`, a hung env ends the process."""
 
     agent: Any
+    _masked: bool | None = None  # whether its rollouts have masks
 
     def __init__(self, index: int, plan: bytes, alone: bool = False) -> None:
         self.index, self.plan, self.alone, self.watchdog = index, plan, alone, Watchdog()
@@ -169,7 +171,13 @@ class Worker:
                 self.close()
             finally:
                 self.watchdog.rest()
-        return pack((value, failure, [(str(w.message), w.category) for w in caught]))
+        warned = [(str(w.message), w.category) for w in caught]
+        return pack((value, failure, warned, self._masked))
+
+    @property
+    def first_env(self) -> int:
+        """The number of this worker's first env, among all the agent's."""
+        return int(self.agent.supply.recipe.first)
 
     def _do(self, message: bytes) -> Any:
         if not hasattr(self, "agent"):
@@ -197,6 +205,7 @@ class Worker:
         rollout, episodes = agent.source.collect(n_steps, agent.gamma)
         check_no_leak(agent.policy, rollout.obs, agent.critic_keys)
         self.watchdog.rest()
+        self._masked = rollout.masks is not None
         return rollout, [
             e._replace(info={key: e.info[key] for key in agent.info_keywords if key in e.info})
             for e in episodes
@@ -259,8 +268,9 @@ class Workers:
     """A `RolloutSource` whose envs are divided among `agent.workers` workers, on Ray by default."""
 
     def __init__(self, agent: Any, pool: Any = None) -> None:
-        if not agent.supply.can_make:
+        if not agent.supply.recipe.can_make:
             agent.supply.open(1)  # raises, and says how to give a loaded agent an env
+        agent.supply.check_whole()
         agent.supply.close()  # the env that showed its spaces
         blueprint(agent, 1, 0)  # if this fails, let it be before Ray starts
         if pool is None:
@@ -284,7 +294,7 @@ class Workers:
     def _submit(self, i: int, message: bytes, again: bool = False) -> None:
         agent, new = self._agent(), not self.pool.running(i)
         if new:
-            self.pool.start(i, blueprint(agent, self.shares[i], draw_seed()))
+            self.pool.start(i, blueprint(agent, self.shares[i], draw_seed(), sum(self.shares[:i])))
         seconds = 10 + agent.n_steps * (agent.env_timeout or math.inf)
         if new or again:  # a new process may import PyTorch from a slow disk
             seconds += 300 + (opening_time(agent.env_timeout, self.shares[i]) or 0)
@@ -299,8 +309,10 @@ class Workers:
             if isinstance(reply, str):
                 self._failures.lost(i, reply, self._agent().env_timeout)
             else:
-                value, error, warned = pickle.loads(reply)
+                value, error, warned, masked = pickle.loads(reply)
                 self._pass_on(warned)
+                if self._agent().action_masks is None:
+                    vars(self._agent())["action_masks"] = masked
                 if error is None:
                     self._failures.delivered(i)
                     return i, value

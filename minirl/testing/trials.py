@@ -18,9 +18,10 @@ from matplotlib.figure import Figure
 
 from .._agent.watching import Callback
 from ..agent import Agent
-from ..envs._supply import EnvLike, EnvSupply
+from ..envs._recipe import EnvLike, Recipe
 from ..parsing import count, parse
-from ..tools._plots import plot, ratio_interval, train_all
+from ..tools._intervals import ratio_interval
+from ..tools._plots import plot, train_all
 
 # %% ../../nbs/reference/testing/trials.ipynb #b3754548
 _T = TypeVar("_T")
@@ -72,7 +73,7 @@ def score(agent: Agent, key: str = "episode_return") -> float:  # The mean over 
     curve = [x for x in agent.history[key] if not math.isnan(x)]
     if not curve:
         raise ValueError(
-            f"a score needs a finished episode, but {agent} has none: train for longer"
+            f"a score needs a finished episode in each env, which {agent} lacks: train for longer"
         )
     return fmean(curve)
 
@@ -83,9 +84,8 @@ def random_return(
     env_kwargs: dict[str, Any] | None = None,  # Keyword arguments for making each env.
 ) -> float:  # The mean over the episodes, which are seeded alike each time.
     """The mean return of uniformly random actions. `env` is an id or a function that makes one."""
-    supply, total = EnvSupply(env, env_kwargs), 0.0
-    supply.close()
-    with supply.make() as one:
+    total = 0.0
+    with Recipe(env, env_kwargs or {}).make() as one:
         one.action_space.seed(0)
         for episode in range(parse("episodes", count(), episodes)):
             one.reset(seed=1 + episode)  # seed 0 would repeat the actions' random numbers

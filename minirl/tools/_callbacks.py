@@ -23,7 +23,7 @@ from .._agent.base import BaseAgent
 from .._agent.files import CheckpointError, PathLike, read, writable, write_whole
 from .._agent.history import History
 from .._agent.optimizer import load_weights
-from ..envs._supply import EnvLike
+from ..envs._recipe import EnvLike
 from ..errors import require
 from ..parsing import count, flag, number, optional, parse
 from ._evaluation import evaluate
@@ -54,7 +54,7 @@ def _score_with(weights: Any, agent: BaseAgent, options: dict[str, Any]) -> floa
 
 
 class EvalCallback:
-    """Evaluate now and then, and record `eval/return`, `eval/std` and `eval/length`."""
+    """Evaluate now and then. Records `eval/return`, `eval/std`, `eval/length`, any `eval/cut`."""
 
     def __init__(
         self,
@@ -82,7 +82,7 @@ class EvalCallback:
         self._to_beat = -math.inf
 
     def __call__(self, agent: BaseAgent) -> None:
-        if self.options["env"] is None and not agent.supply.can_make:
+        if self.options["env"] is None and not agent.supply.recipe.can_make:
             raise ValueError("EvalCallback needs env=: this agent cannot make an env of its own")
         if not _due(agent, self.every):
             return
@@ -94,6 +94,8 @@ class EvalCallback:
         agent.history.record("eval/return", result.mean)
         agent.history.record("eval/std", result.std)
         agent.history.record("eval/length", fmean(result.lengths))
+        if result.cut or "eval/cut" in agent.history:
+            agent.history.record("eval/cut", result.cut)
         if self.best and result.mean > self._to_beat:
             agent.save(self.best)
             self._to_beat = result.mean

@@ -24,6 +24,7 @@ from torch.export import Dim, ExportedProgram
 
 from .._agent.base import BaseAgent
 from .._agent.files import PathLike, writable, write_whole
+from .._agent.prediction import takes_masks
 from .._networks import blanks, without
 from ..devices import Array, to_numpy, to_tensor
 from ..errors import require
@@ -41,7 +42,7 @@ class _ToAction(nn.Module):
         self.start = torch.tensor(np.asarray(getattr(space, "start", 0)), dtype=torch.int64)
         self.box, self.whole = isinstance(space, spaces.Box), np.dtype(space.dtype).kind != "f"
         if isinstance(space, spaces.Box):
-            arrays = space.low.ravel(), space.high.ravel(), *centre_and_radius(space)
+            arrays = space.low.ravel(), space.high.ravel(), *centre_and_radius(space, squash)
             self.low, self.high, self.centre, self.radius = (
                 torch.tensor(a).float() for a in arrays
             )
@@ -261,7 +262,7 @@ def export(
     if convert is _as_onnx:
         require("onnx", "onnx", "onnxscript", "onnxruntime")
     writable(path)
-    actor = Actor(agent.policy, agent.action_masks, agent.critic_keys)
+    actor = Actor(agent.policy, takes_masks(agent), agent.critic_keys or ())
     with _quiet():
         program = _trace(actor, batch_size)
         try:

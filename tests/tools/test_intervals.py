@@ -5,7 +5,7 @@ import pytest
 
 import minirl
 from minirl.testing.trials import damage
-from minirl.tools._plots import interval
+from minirl.tools._intervals import interval
 
 SEEDS = [3, 5, 10]
 # Scores with mean 0 and standard deviation 1, and the least coverage that each is allowed.

@@ -33,9 +33,9 @@ from gymnasium.wrappers import TimeLimit
 from ...devices import Array
 from ...envs import _infos
 from ...envs._adapters import Boundary, is_batched
-from ...envs._checks import check_masks, check_observations
+from ...envs._checks import Spaces, check_masks, check_observations
 from ...envs._infos import flatten_mask
-from ...envs._supply import Env, EnvLike, Envs, Spaces, check_has_spaces, make_env, not_an_env
+from ...envs._recipe import Env, EnvLike, Envs, check_has_spaces, make_env, not_an_env, own_copy
 from ...errors import see
 from ...settings import Settings
 from minirl.spaces import (
@@ -57,7 +57,7 @@ from .._report import Finding, Findings, Skip, from_error, keep_random_state
 class FirstRow(gym.Env[Any, Any]):
     """The first env of a vector env, as an env. The others act at random."""
 
-    def __init__(self, envs: Envs, action_masks: bool) -> None:
+    def __init__(self, envs: Envs, action_masks: bool | None) -> None:
         self.envs, self.masked, self.metadata = envs, action_masks, envs.metadata
         self.observation_space = envs.single_observation_space
         self.action_space = envs.single_action_space
@@ -113,7 +113,9 @@ def _copy(env: Any) -> Any:
 class Copies:
     """Makes private envs from any form of `env` that an agent takes. `spaces` are the env's."""
 
-    def __init__(self, env: EnvLike, kwargs: dict[str, Any], action_masks: bool = False) -> None:
+    def __init__(
+        self, env: EnvLike, kwargs: dict[str, Any], action_masks: bool | None = None
+    ) -> None:
         self.env: Any = Boundary(env) if isinstance(env, VectorEnv) or is_batched(env) else env
         self.kwargs, self.masked, self.shared = kwargs, action_masks, False
         self._made: list[Env] = []
@@ -135,7 +137,7 @@ class Copies:
     def _new(self) -> Env:
         if isinstance(self.env, str):
             env = make_env(self.env, self.kwargs)
-        elif not isinstance(env := self.env(**self.kwargs), gym.Env):
+        elif not isinstance(env := self.env(**own_copy(self.kwargs)), gym.Env):
             raise not_an_env(env, "the function given as env must return a gymnasium.Env")
         self._made.append(env)
         return env
@@ -392,7 +394,7 @@ def check_aliasing(moments: list[Moment]) -> Findings:
         )
 
 # %% ../../../nbs/reference/testing/doctor/envs.ipynb #84fd2f0c
-def check_action_masks(moments: list[Moment], env: Spaces, used: bool) -> Findings:
+def check_action_masks(moments: list[Moment], env: Spaces, used: bool | None) -> Findings:
     """Has every step a mask of the right form, which allows something?"""
     actions, live = layout(env.action_space), [m for m in moments if not m.terminated | m.truncated]
     offered = any(m.mask is not None for m in live) and any(map(choices, tree_leaves(actions)))
@@ -411,14 +413,14 @@ def check_action_masks(moments: list[Moment], env: Spaces, used: bool) -> Findin
                 f"At {m.where}, {text}.",
                 "From reset and from every step, give one boolean for each option, at least one "
                 "of them true. If nothing is allowed, end the episode.",
-                fault=used or "all false" in text,
+                fault=used is not False or "all false" in text,
             )
             return
-    if offered and not used:
+    if offered and used is False:
         yield Finding(
             "action-masks",
             "The env gives action masks, which the agent will ignore. The doctor obeyed them.",
-            "Pass action_masks=True, if the agent should take only allowed actions.",
+            "Leave out action_masks=False, if the agent should take only allowed actions.",
             fault=False,
         )
 
@@ -455,7 +457,6 @@ def check_scales(moments: list[Moment], env: Env, s: Settings, own_network: bool
             f"The {type(wrappers[0]).__name__} wrapper keeps running statistics inside the env, "
             "where a saved agent does not hold them.",
             "Remove it: the agent's own normalize_obs and normalize_reward are saved with it.",
-            fault=False,
         )
         return
     parts = layout(env.observation_space)

@@ -26,14 +26,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..._agent.building import EncoderFactory, ModelFactory
+from ..._agent.building import EncoderFactory, ModelFactory, usual_critic_keys
 from ..._networks import Encoder
 from ...agent import Agent
 from ...devices import to_tensor
-from ...envs._supply import EnvLike, Spaces, check_source
+from ...envs._checks import Spaces
+from ...envs._recipe import EnvLike, check_source
 from ...errors import ReplayWarning
 from ...memory import GRU
-from ...parsing import number, parse, text, tuple_of, value_at
+from ...parsing import number, optional, parse, text, tuple_of, value_at
 from ...ppo import PPO
 from ...sequences import Batch, replay
 from ...settings import specs
@@ -276,7 +277,7 @@ def _has_memory(recipe: Recipe) -> bool:
         return False  # the model's own checks will report it
 
 # %% ../../../nbs/reference/testing/doctor/examination.ipynb #53cbeb11
-def _examine_model(report: Report, bench: Bench, s: Agent, own: bool) -> None:
+def _examine_model(report: Report, bench: Bench, s: Agent, own: bool, critic_keys: Any) -> None:
     def chain(*checks: tuple[str, Any]) -> bool:
         for i, (name, check) in enumerate(checks):
             if not report.run(name, check, bench, pitfall="broadcasting"):
@@ -299,8 +300,8 @@ def _examine_model(report: Report, bench: Bench, s: Agent, own: bool) -> None:
         ("single steps", models.check_stepwise),
         *[("gradients through time", models.check_time_gradients)] * bench.recurrent,
     )
-    if s.critic_keys and "repeatability" in report.passed:
-        chain(("critic keys", partial(models.check_critic_keys, keys=s.critic_keys)))
+    if critic_keys and "repeatability" in report.passed:
+        chain(("critic keys", partial(models.check_critic_keys, keys=critic_keys)))
     if "repeatability" in report.passed:
         chain(("train and eval modes", models.check_modes))
     chain(
@@ -323,7 +324,7 @@ def _checked_settings(env: Any, recipe: Recipe) -> Agent:
         if callable(hook := given.get(name)) and not isinstance(hook, nn.Module):
             given[name] = stand_in
     choice, grid = gym.spaces.Discrete(2), gym.spaces.Box(0, 1, (2, 2))
-    keys = parse("critic_keys", tuple_of(text), given.get("critic_keys", ()))
+    keys = parse("critic_keys", optional(tuple_of(text)), given.get("critic_keys")) or ()
     trivial = Spaces(gym.spaces.Dict(dict.fromkeys(["", *keys], grid)), choice)
     if recipe.algo.__module__.startswith("minirl."):
         return recipe.algo(trivial, **given)
@@ -353,7 +354,8 @@ def _examine(report: Report, p: _Patient, recipe: Recipe, on_gpu: bool, stack: E
         device_check = start_device_check(recipe, stack.enter_context(ThreadPoolExecutor(1)))
     seen = _examine_env(report, p, recipe)
     if report.run("making the model", p.make_model, recipe, seen, pitfall="broadcasting"):
-        _examine_model(report, p.bench, p.settings, own)
+        given, usual = recipe.settings.get("critic_keys"), usual_critic_keys(recipe.spaces[0])
+        _examine_model(report, p.bench, p.settings, own, usual if given is None else given)
     if custom and report.ok:
         report.run("an update", check_update, recipe, p.copies, pitfall="broadcasting")
     elif custom:

@@ -24,7 +24,8 @@ from ..._agent.guards import drops_out
 from ...agent import Agent
 from ...devices import Array, to_tensor
 from ...distributions import LOG_STD_BOUNDS
-from ...envs._supply import EnvLike, Spaces
+from ...envs._checks import Spaces
+from ...envs._recipe import EnvLike
 from ...models import State, check_output
 from ...normalization import Normalizer
 from ...policy import Policy
@@ -391,7 +392,7 @@ def columns(bench: Bench) -> Iterator[tuple[str, Leaf | None, slice]]:
 
 # %% ../../../nbs/reference/testing/doctor/models.ipynb #76e21e94
 def _gaussian_start(name: str, leaf: spaces.Box, x: Tensor, squash: bool) -> Findings:
-    centre, radius = (torch.tensor(v, dtype=x.dtype) for v in centre_and_radius(leaf))
+    centre, radius = (torch.tensor(v, dtype=x.dtype) for v in centre_and_radius(leaf, squash))
     low, high = LOG_STD_BOUNDS
     if name == "log stds" and (outside := ((x < low) | (x > high)).float().mean(0) > 0.5).any():
         yield Finding(

@@ -10,6 +10,7 @@ __all__ = ['PLAN', 'OPTIONS', 'BUILDING', 'TRAIN', 'DOCTOR', 'ACTING', 'EVALUATE
 # %% ../../../nbs/reference/tools/cli/commands.ipynb #ad283ae5
 import dataclasses
 import json
+import math
 import os
 import re
 import signal
@@ -23,7 +24,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import minirl
-from ..._agent.checkpoint import is_stored_env
 from ..._agent.files import ALGORITHMS, PathLike, read, try_lock, writable, write_whole
 from ..._agent.history import History
 from ..._agent.watching import Callback
@@ -33,10 +33,10 @@ from ...errors import require
 from ...parsing import count, flag, number, one_of, optional, text
 from ...settings import specs, unknown_setting
 from ...spaces import tree_map
+from .._animation import watch
 from .._callbacks import CheckpointCallback, CSVLogger, EvalCallback, TensorBoardLogger
 from . import flags as typed
 from .flags import Flag, Flags, Line, convert, dashed, or_code
-from .._evaluation import watch
 
 # %% ../../../nbs/reference/tools/cli/commands.ipynb #d23945bb
 _OURS = ("agent.pt", "best.pt", "history.csv", "run.json", "tensorboard/events.out.tfevents.*")
@@ -161,7 +161,7 @@ class StopRequest:
 # %% ../../../nbs/reference/tools/cli/commands.ipynb #1a0ac14b
 PLAN = {
     "total_timesteps": Flag(count(), "The run's total, earlier steps included.", 100_000),
-    "stop_reward": Flag(optional(number()), "Stop once 20 episodes average this return."),
+    "stop_reward": Flag(optional(number()), "Stop once recent episodes average this return."),
     "save_seconds": Flag(optional(number(0)), "Save at least this often.", 10.0),
     "save_every": Flag(optional(count()), "Save every so many steps too."),
     "eval_every": Flag(optional(count()), "Evaluate every so many steps, and keep best.pt."),
@@ -266,13 +266,13 @@ def _agent(run: RunFolder, given: dict[str, Any]) -> Agent:
         return algorithm(algo or "ppo")(**settings)
     stored = read(run.checkpoint)
     agent = load(run.checkpoint, algo, **{"workers": stored["settings"]["workers"]} | settings)
-    if not agent.supply.can_make:
+    if not agent.supply.recipe.can_make:
         raise ValueError(f"name the env again to resume: the run's is {stored['env'] or 'unknown'}")
     return agent
 
 
 def _status(agent: Agent) -> str:
-    returns = agent.history["episode_return"] if agent.history.episode_returns else []
+    returns = [x for x in agent.history["episode_return"][-1:] if not math.isnan(x)]
     return f"{agent.num_timesteps:,} steps" + (f", return {returns[-1]:.4g}" if returns else "")
 
 
@@ -487,10 +487,8 @@ def _acting_agent(given: dict[str, Any]) -> Agent:
     env = options.pop("env", None) if data["settings"].get("critic_keys") else None
     agent = load(path, **options)
     if env:  # it need not have the critic's keys, so the agent is not built on it
-        kwargs = (is_stored_env(env, data) and data["env_kwargs"]) or {}
-        kwargs |= given.get("env_kwargs", {})
-        agent.supply = EnvSupply(env, kwargs)
-    if not agent.supply.can_make:
+        agent.supply = EnvSupply(agent.supply.recipe.for_env(env, given.get("env_kwargs")))
+    if not agent.supply.recipe.can_make:
         raise ValueError(
             f"the env of {path} cannot be made from the file alone"
             + (f" (it was {stored})" if stored else "")
@@ -511,13 +509,18 @@ def evaluate(given: dict[str, Any]) -> None:
     with _acting_agent(given) as agent:
         options = _only(given, "episodes", "seed", "deterministic", "max_episode_steps")
         result = minirl.evaluate(agent, **options)
+    (low, high), n = result.interval, len(result.returns)
     if given.get("json"):
-        names = "mean", "std", "returns", "lengths"
-        print(json.dumps({name: getattr(result, name) for name in names}))
+        found = {
+            name: getattr(result, name) for name in ("mean", "std", "cut", "returns", "lengths")
+        }
+        print(json.dumps(found | {"interval": [low, high] if n > 1 else None}))
     else:
         print(
             f"Mean return {result.mean:.5g} (std {result.std:.3g}, from {min(result.returns):.5g} "
-            f"to {max(result.returns):.5g}) over {len(result.returns)} episodes"
+            f"to {max(result.returns):.5g}) over {n} episodes"
+            + f", {result.cut} of them cut short" * bool(result.cut)
+            + f". 95% interval of the mean: {low:.5g} to {high:.5g}" * (n > 1)
         )
 
 # %% ../../../nbs/reference/tools/cli/commands.ipynb #393316c4
@@ -550,7 +553,7 @@ PLOT = {
 
 
 _MADE_OF = "algorithm", "subclass", "needs", "env", "env_kwargs", "settings"
-_CODE = "needs", "subclass", "env_changes", "using"
+_CODE = "needs", "subclass", "env_changes", "env_values", "env_lost", "using"
 
 
 def _labelled(word: str) -> tuple[str, str]:
