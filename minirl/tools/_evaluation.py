@@ -10,7 +10,7 @@ import inspect
 import math
 import secrets
 import warnings
-from contextlib import ExitStack, nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
@@ -31,7 +31,7 @@ from ..envs._checks import Spaces, check_observations, check_same_spaces
 from ..envs._infos import as_arrays
 from ..envs._recipe import Env, EnvLike, Envs, Recipe
 from ..envs._supply import EnvSupply, found
-from ..parsing import count, flag, optional, parse
+from ..parsing import count, optional, parse
 from ..policy import restart, step
 from ..spaces import Tree, tree_leaves, tree_map
 from ..stepping import Episode, Stepper, info_of
@@ -250,9 +250,31 @@ _ALIKE = (
 )
 
 
+def _rounds(
+    actor: Any, supply: EnvSupply, seeds: range, greedy: bool, limit: int | None, judged: bool
+) -> list[tuple[list[Episode], int, bool]]:
+    supply.check_whole()
+    if is_agent := isinstance(actor, BaseAgent):
+        both = (actor.observation_space, actor.action_space), supply.spaces
+        check_same_spaces(*(Spaces(without(o, actor.critic_keys), a) for o, a in both))
+    width = supply.n_envs or (_width(actor, supply.recipe, len(seeds)) if is_agent else 1)
+    envs = _open(supply, min(width, len(seeds)), seeds.stop)
+    own, referee = _own_limits(envs), Referee(envs) if judged else None
+    limit, n = limit or max([10_000, *own]), envs.num_envs
+    warm_up = 0 if _starts_whole(envs) else max([limit, *own])
+    with actor.policy.mode(learning=False) if is_agent else nullcontext():
+        act = (_AgentActor if is_agent else _OtherActor)(actor, greedy, envs)
+        rounds = [
+            _round(act, s, min(n, seeds.stop - s), limit, warm_up, referee) for s in seeds[::n]
+        ]
+    if referee:
+        referee.after_play()
+    return rounds
+
+
 def play_episodes(
     actor: Any,
-    env: EnvLike | None,
+    env: Any,
     episodes: int,
     deterministic: bool = True,
     seed: int | None = None,
@@ -263,35 +285,21 @@ def play_episodes(
     """`evaluate`, but the returns need not be the game's score unless they are `judged`."""
     episodes, seed = parse("episodes", count(), episodes), parse("seed", optional(count(0)), seed)
     limit = parse("max_episode_steps", optional(count()), max_episode_steps)
-    greedy, agent = parse("deterministic", flag, deterministic), isinstance(actor, BaseAgent)
+    policy = actor.policy if isinstance(actor, BaseAgent) else None
     first = secrets.randbits(30) if seed is None else seed
-    random = RandomStream(first, actor.policy.device if agent else None)
-    with ExitStack() as stack:
-        stack.enter_context(interruptible(actor.policy, random) if agent else nullcontext())
-        stack.enter_context(random.active())
-        recipe = _recipe_for(actor, env, env_kwargs) if agent else Recipe(env, env_kwargs or {})  # type: ignore[arg-type]
-        stack.callback((supply := EnvSupply(recipe)).close)
-        supply.check_whole()
-        if agent:
-            both = (actor.observation_space, actor.action_space), supply.spaces
-            check_same_spaces(*(Spaces(without(o, actor.critic_keys), a) for o, a in both))
-            stack.enter_context(actor.policy.mode(learning=False))
-        width = supply.n_envs or (_width(actor, recipe, episodes) if agent else 1)
-        envs = _open(supply, min(width, episodes), first + episodes)
-        act = (_AgentActor if agent else _OtherActor)(actor, greedy, envs)
-        own, referee = _own_limits(envs), Referee(envs) if judged else None
-        limit = limit or max([10_000, *own])
-        warm_up = 0 if _starts_whole(envs) else max([limit, *own])
-        rounds = [
-            _round(act, first + k, min(envs.num_envs, episodes - k), limit, warm_up, referee)
-            for k in range(0, episodes, envs.num_envs)
-        ]
-    if referee:
-        referee.after_play()
+    random = RandomStream(first, policy.device if policy else None)
+    seeds = range(first, first + episodes)
+    with interruptible(policy, random) if policy else nullcontext(), random.active():
+        recipe = _recipe_for(actor, env, env_kwargs) if policy else Recipe(env, env_kwargs or {})
+        with closing(EnvSupply(recipe)) as supply:
+            rounds = _rounds(actor, supply, seeds, deterministic, limit, judged)
     played, cuts, alike = zip(*rounds)
     if cut := sum(cuts):
-        message = f"{cut} of {episodes} episodes: each was cut after max_episode_steps={limit:,}"
-        warnings.warn(f"the returns lack the end of {message}", stacklevel=3)
+        warnings.warn(
+            f"in {cut} of {episodes} episodes the end was cut off, and the return lacks it. If "
+            "they do end, raise max_episode_steps.",
+            stacklevel=3,
+        )
     if alike[0] and recipe.can_make:
         warnings.warn(_ALIKE, stacklevel=3)
     _, returns, lengths, infos = zip(*(episode for each in played for episode in each))

@@ -67,9 +67,14 @@ def _label(ax: Axes, key: str) -> None:
     ax.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 
-def _say_if_empty(ax: Axes, key: str) -> None:
+def _some_ended(runs: Sequence[Run]) -> bool:
+    return any(getattr(run, "episode_returns", ()) for run in runs)
+
+
+def _say_if_empty(ax: Axes, key: str, runs: Sequence[Run]) -> None:
     if not any(np.size(line.get_xdata()) for line in ax.lines):
-        words = "no episode has ended in some env" if key.startswith("episode_") else "no values"
+        words = "too few episodes have ended" if _some_ended(runs) else "no episode has ended"
+        words = words if key.startswith("episode_") else "no values"
         ax.text(0.5, 0.5, words, color=GREY, ha="center", transform=ax.transAxes)
 
 # %% ../../nbs/reference/tools/plots.ipynb #39a432ee
@@ -81,7 +86,7 @@ def _draw_metric(ax: Axes, history: Any, key: str) -> None:
     x, y = _points(history, key)
     ax.plot(x, y, color=BLUE, marker="o" if len(x) < 12 else "", markersize=3)
     _label(ax, key)
-    _say_if_empty(ax, key)
+    _say_if_empty(ax, key, [history])
 
 
 def plot_history(history: Run, keys: Sequence[str], path: PathLike | None = None) -> Figure:
@@ -172,7 +177,7 @@ def plot(
     for label, group in groups.items():
         _draw_group(ax, str(label), group, key)
     _label(ax, key)
-    _say_if_empty(ax, key)
+    _say_if_empty(ax, key, sum(groups.values(), []))
     _legend(ax)
     return finish(ax.figure.figure, path)
 
@@ -208,7 +213,9 @@ class Comparison:
             scores = self._last(label)
             final = difference = ""
             if missing := sum(not math.isfinite(score) for score in scores):
-                final = f"no episode ended in {missing} of {len(scores)}, in some env"
+                lacking = [run for run, x in zip(self._histories[label], scores) if math.isnan(x)]
+                what = "too few episodes" if _some_ended(lacking) else "no episode"
+                final = f"{what} ended in {missing} of {len(scores)}"
             else:
                 final = _show(interval(scores))
                 if first and all(map(math.isfinite, first)):

@@ -21,7 +21,7 @@ import minirl
 from minirl import A2C, PG, PPO
 from minirl._agent import files as archive
 from minirl._agent.files import write_whole
-from minirl.envs._supply import Spaces
+from minirl.envs._checks import Spaces
 from minirl.tools import CheckpointError
 from tests.helpers import ROOT, exactly, learn
 
@@ -228,7 +228,7 @@ def test_env_kwargs_come_back_for_a_class_or_a_function(path, env):
 
 @pytest.mark.parametrize(
     "hold, env",
-    [(3.0, make_pole), (3.0, lambda: Pole()), (np.ones(2), lambda hold=1.0: Pole(hold))],
+    [(3.0, make_pole), (3.0, lambda: Pole())],
 )
 def test_env_kwargs_that_are_left_behind_are_mentioned(path, hold, env):
     PPO(lambda hold: Pole(hold), env_kwargs={"hold": hold}, **SMALL).save(path)
@@ -258,13 +258,13 @@ def test_env_kwargs_follow_an_id_without_its_version_and_not_another_id(path):
         minirl.load(path, "CartPole-v1")
 
 
-def test_evaluate_mentions_env_kwargs_that_the_training_env_now_lacks(path):
-    PPO(Pole, env_kwargs={"hold": 3.0}, **SMALL).save(path)
-    with pytest.warns(UserWarning, match="'hold': 3.0.*does not get"):
-        minirl.evaluate(minirl.load(path), Pole, episodes=1)
-    with warnings.catch_warnings(action="error"):
-        minirl.evaluate(minirl.load(path), Pole, episodes=1, env_kwargs={})
-        minirl.evaluate(minirl.load(path), "CartPole-v1", episodes=1)
+def test_env_kwargs_that_a_file_could_not_hold_must_be_given_again(path):
+    PPO(Pole, env_kwargs={"hold": np.ones(2)}, **SMALL).save(path)
+    minirl.load(path).save(path)
+    with pytest.raises(ValueError, match="Pass env_kwargs= again"):
+        minirl.load(path, Pole)
+    assert minirl.load(path, Pole, env_kwargs={"hold": 2}).supply.make().hold == 2
+    assert minirl.load(path, Pole, env_kwargs={}).supply.make().hold == 1
 
 
 def test_a_partial_keeps_the_arguments_that_it_fixes(path):

@@ -9,7 +9,7 @@ import pytest
 
 from minirl import PPO
 from minirl.attention import Attention
-from minirl.envs._supply import Spaces
+from minirl.envs._checks import Spaces
 from tests.helpers import linux_only
 
 

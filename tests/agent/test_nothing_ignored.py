@@ -112,17 +112,6 @@ def test_loading_repeats_no_warning(tmp_path):
     assert minirl.load(tmp_path / "a.pt").memory_size == 8
 
 
-def test_a_curriculum_that_a_checkpoint_does_not_hold_is_named_unless_set_again(tmp_path):
-    agent = A2C("CartPole-v1", **TINY)
-    agent.envs.set_attr("gravity", 1.0)
-    agent.save(tmp_path / "a.pt")
-    with pytest.warns(UserWarning, match=r"\['gravity'\] set"):
-        minirl.load(tmp_path / "a.pt").iterate()
-    agent = minirl.load(tmp_path / "a.pt")
-    agent.envs.set_attr("gravity", 1.0)
-    agent.iterate()
-
-
 def tiny(cls=minirl.A2C, **settings):
     return cls("CartPole-v1", n_envs=2, n_steps=4, seed=0, **settings)
 

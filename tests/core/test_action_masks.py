@@ -88,9 +88,37 @@ def test_masks_from_a_method_on_a_vector_wrapper():
     check(PPO(envs, action_masks=True, **SMALL), envs)
 
 
+@PLACES
+@pytest.mark.parametrize("vector", ["sync", "async"])
+def test_an_offered_mask_is_used_by_default(place, vector):
+    with PPO(wrapped(place), n_envs=2, vector=vector, **SMALL) as agent:
+        minirl.evaluate(agent, episodes=2, deterministic=False)
+        assert agent.action_masks is None
+        assert agent.learn(1, progress_bar=False).action_masks is True
+
+
+@pytest.mark.parametrize("asked", [None, False])
+def test_a_checkpoint_keeps_whether_masks_are_used(asked, tmp_path):
+    PPO("Taxi-v4", action_masks=asked, **SMALL).learn(1, progress_bar=False).save(tmp_path / "a")
+    agent = minirl.load(tmp_path / "a")
+    assert (agent.collect()[0].masks is not None) is agent.action_masks is (asked is None)
+    assert PPO("CartPole-v1", **SMALL).learn(1, progress_bar=False).action_masks is False
+
+
+def test_a_mask_that_only_step_gives_is_not_passed_over():
+    class Late(gym.Wrapper):
+        def reset(self, **given):
+            return self.env.reset(**given)[0], {}
+
+    agent = PPO(lambda: Late(gym.make("Taxi-v4")), **SMALL)
+    for _ in range(2):
+        with pytest.raises(ValueError, match="from step, but not from reset"):
+            agent.collect()
+
+
 def test_the_env_does_punish_an_unmasked_agent():
     with pytest.raises(minirl.errors.EnvError, match="a forbidden action"):
-        PPO(wrapped("method"), **SMALL).learn(1, progress_bar=False)
+        PPO(wrapped("method"), action_masks=False, **SMALL).learn(1, progress_bar=False)
 
 
 @PLACES

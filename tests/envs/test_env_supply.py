@@ -8,7 +8,7 @@ from gymnasium.spaces import Box, Dict, Discrete, Text
 
 import minirl
 from minirl import PPO
-from minirl.envs._supply import Spaces, check_same_spaces
+from minirl.envs._checks import Spaces, check_same_spaces
 from minirl.errors import EnvError
 
 SMALL = {"n_steps": 4, "n_epochs": 1, "seed": 0}

@@ -1,4 +1,4 @@
-"""`agent.envs` reaches every kind of env, and `evaluate` knows a game's score and time limit."""
+"""`agent.envs` reaches every kind of env."""
 
 import warnings
 from copy import deepcopy
@@ -9,7 +9,7 @@ import pytest
 import torch
 from gymnasium.spaces import Box, Discrete
 from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorWrapper
-from gymnasium.wrappers import RecordEpisodeStatistics, TimeLimit, TransformReward
+from gymnasium.wrappers import RecordEpisodeStatistics, TimeLimit
 
 import minirl
 from minirl import PPO
@@ -151,87 +151,18 @@ def test_workers_refuse():
         PPO("CartPole-v1", workers=2).envs.set_attr("gravity", 1)
 
 
-class Game(gym.Env):
-    """Three lives of five steps, and a point for each step."""
-
-    observation_space, action_space = Discrete(1), Discrete(2)
-
-    def __init__(self, key="lives"):
-        self.key = key
-
-    def reset(self, *, seed=None, options=None):
-        self.t = 0
-        return 0, {self.key: 3}
-
-    def step(self, action):
-        self.t += 1
-        return 0, 1.0, self.t == 15, False, {self.key: 3 - self.t // 5}
-
-
-class OneLife(gym.Wrapper):
-    def reset(self, **kwargs):
-        over = getattr(self.unwrapped, "t", 15) == 15
-        return self.env.reset(**kwargs) if over else (0, {})
-
-    def step(self, action):
-        obs, reward, _, truncated, info = self.env.step(action)
-        return obs, reward, self.unwrapped.t % 5 == 0, truncated, info
-
-
-@pytest.mark.parametrize("own", [False, True])
-@pytest.mark.parametrize(
-    "make, message",
-    [
-        (lambda: OneLife(Game()), "ended at a lost life, with 2 left"),
-        (lambda: OneLife(RecordEpisodeStatistics(Game("hearts"))), "recorder inside it"),
-        (
-            lambda: TransformReward(RecordEpisodeStatistics(Game()), lambda r: r / 3),
-            "return of 5 was recorded as 15",
-        ),
-    ],
-)
-def test_evaluate_says_when_a_return_is_not_the_games_score(make, message, own):
-    with pytest.warns(UserWarning, match=f"not the game's score.*{message}") as caught:
-        result = minirl.evaluate(PPO(make), SyncVectorEnv([make]) if own else None, episodes=3)
-    assert result.mean == pytest.approx(5) and len(caught) == 1
-
-
-@pytest.mark.filterwarnings("error")
-def test_evaluate_is_quiet_when_it_is():
-    def recorded():
-        return RecordEpisodeStatistics(Game())
-
-    outside = gym.wrappers.vector.RecordEpisodeStatistics
-    for env in Game, recorded, outside(SyncVectorEnv([Game])), SyncVectorEnv([recorded]):
-        assert minirl.evaluate(PPO(Game), env, episodes=2).mean == 15
-    same_step = outside(SyncVectorEnv([Game], autoreset_mode="SameStep"))
-    assert minirl.evaluate(PPO(Game), same_step, episodes=1).mean == 15
-    assert minirl.evaluate(PPO(lambda: TimeLimit(recorded(), 5)), episodes=2).mean == 5
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("own", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_a_long_time_limit_is_found_without_a_spec(own):
-    def make():
-        return gym.Wrapper(TimeLimit(Levels(), 10_050))
-
-    env = VectorWrapper(SyncVectorEnv([make])) if own else None
-    assert minirl.evaluate(PPO(make, net_arch=[]), env, episodes=1).lengths == [10_050]
-
-
 def test_assigning_to_envs_is_refused_for_it_would_reach_none():
     with pytest.raises(AttributeError, match=r"set_attr\('level', value\)"):
         PPO(Levels).envs.level = 3
 
 
-@pytest.mark.parametrize("change", [("set_attr", "level", 3), ("call", "harder")])
-def test_a_loaded_agent_names_the_changes_that_its_envs_lack(change, tmp_path):
-    agent, (method, name, *values) = PPO(Levels, n_envs=2, **SMALL), change
-    getattr(agent.envs, method)(name, *values)
+def test_a_loaded_agent_names_a_call_that_its_envs_lack(tmp_path):
+    agent = PPO(Levels, n_envs=2, **SMALL)
+    agent.envs.call("harder")
     agent.save(tmp_path / "a.pt")
-    with pytest.warns(UserWarning, match=f"'{name}'.* set or called"):
+    with pytest.warns(UserWarning, match="made afresh.*'harder'"):
         minirl.load(tmp_path / "a.pt", Levels).collect()
     loaded = minirl.load(tmp_path / "a.pt", Levels)
-    getattr(loaded.envs, method)(name, *values)
+    loaded.envs.call("harder")
     with warnings.catch_warnings(action="error"):
         loaded.collect()

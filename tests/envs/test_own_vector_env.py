@@ -54,7 +54,7 @@ class Clocks(VectorEnv):
     num_envs = 2
     single_observation_space, single_action_space = Box(0, 9, (1,)), Discrete(2)
 
-    def __init__(self, mode=NEXT, declared=None, finals=old_gymnasium, edit=lambda *step: step):
+    def __init__(self, mode=NEXT, declared=NEXT, finals=old_gymnasium, edit=lambda *step: step):
         self.mode, self.finals, self.edit = mode, finals, edit
         self.metadata = {"autoreset_mode": declared} if declared else {}
         self.t, self.done, self.seen = np.zeros(2, int), np.zeros(2, bool), np.zeros((2, 1))
@@ -101,9 +101,9 @@ def test_a_same_step_env_is_read_right_whether_or_not_it_says_so(finals, declare
 
 
 def test_an_undeclared_same_step_env_trains_and_evaluates_on_whole_episodes():
-    agent = PPO(Clocks(SAME), n_steps=15, n_epochs=1).learn(1, progress_bar=False)
+    agent = PPO(Clocks(SAME, None), n_steps=15, n_epochs=1).learn(1, progress_bar=False)
     assert sorted(agent.history.episode_lengths) == [3] * 5 + [5] * 3 and agent.num_timesteps == 30
-    assert minirl.evaluate(agent, Clocks(SAME), episodes=4).lengths == [5, 3, 5, 3]
+    assert minirl.evaluate(agent, Clocks(SAME, None), episodes=4).lengths == [5, 3, 5, 3]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,11 @@ def test_an_undeclared_same_step_env_trains_and_evaluates_on_whole_episodes():
         (Clocks(DISABLED, SAME), "SAME_STEP, but env 1 ended with no info"),
         (Clocks(SAME, SAME, silent), "SAME_STEP, but env 1 ended with no info"),
         (Clocks(DISABLED, NEXT), "NEXT_STEP, but env 1 ended again"),
-        (Clocks(DISABLED), "declares no mode.*ended again"),
+        (Clocks(DISABLED, None), "declares no mode.*NEXT_STEP.*SAME_STEP"),
+        (Clocks(NEXT, None), "declares no mode.*NEXT_STEP.*SAME_STEP"),
+        (Clocks(SAME, None, silent), "declares no mode.*NEXT_STEP.*SAME_STEP"),
+        (Clocks(SAME, NEXT, silent), "NEXT_STEP.*paid a reward"),
+        (Clocks(NEXT, DISABLED), "changed envs outside the mask"),
     ],
 )
 def test_a_wrong_mode_is_refused(envs, message):
@@ -123,18 +127,21 @@ def test_a_wrong_mode_is_refused(envs, message):
         play(envs)
 
 
-@pytest.mark.parametrize(
-    "envs, message",
-    [
-        (Clocks(SAME, None, silent), "declares no mode.*paid a reward"),
-        (Clocks(SAME, NEXT, silent), "NEXT_STEP.*paid a reward"),
-        (Clocks(NEXT, DISABLED), "changed envs outside the mask"),
-    ],
-)
-def test_a_doubtful_mode_is_warned_of_once(envs, message):
-    with pytest.warns(UserWarning, match=message) as caught:
+def test_a_mode_in_the_metadata_that_all_classes_share_is_no_declaration(monkeypatch):
+    monkeypatch.setitem(VectorEnv.metadata, "autoreset_mode", NEXT)  # as ALE leaves it
+    quiet, telling = Clocks(SAME, finals=silent), Clocks(SAME)
+    del quiet.metadata, telling.metadata
+    with pytest.raises(ValueError, match="declares no mode"):
+        PPO(VectorWrapper(quiet), n_steps=6).collect()
+    assert [e.length for e in PPO(telling, n_steps=6).collect()[1]] == [3, 5, 3]
+
+
+def test_a_wrapper_may_pay_in_a_filler_step_once_the_mode_is_vouched_for():
+    envs = TransformReward(Clocks(), lambda reward: reward + 1)
+    with pytest.raises(ValueError, match="unwrapped.autoreset_mode = AutoresetMode.NEXT_STEP"):
         play(envs)
-    assert len(caught) == 1
+    envs.unwrapped.autoreset_mode = NEXT
+    assert {e.reward for e, _ in play(envs)} == {6, 10}
 
 
 class Clock(gym.Env):
@@ -180,11 +187,11 @@ def test_infos_as_a_list(mode):
 
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_infos_without_flags_give_keywords_and_masks(mode):
-    agent = PPO(Clocks(mode, mode), n_steps=4, action_masks=True, info_keywords=["t"])
+    agent = PPO(Clocks(mode, mode), n_steps=5, action_masks=True, info_keywords=["t"])
     rollout, episodes = agent.collect()
     assert (rollout.samples == rollout.obs[..., 0] % 2)[rollout.real].all()
     agent.update(rollout, episodes)
-    assert agent.history["info/t"] == [3]
+    assert agent.history["info/t"] == [4]
 
 
 def test_an_episodes_info_is_not_shared_with_the_env():
@@ -270,9 +277,9 @@ def test_sb3s_name_for_the_last_observation_shows_a_same_step_env():
     assert {(e.length, e.info["t"], last) for e, last in episodes} == {(5, 5, 5), (3, 3, 3)}
 
 
-def test_a_keyword_that_only_the_new_episodes_info_holds_is_explained():
+def test_a_keyword_that_only_the_new_episodes_info_holds_is_refused():
     agent = PPO(Clocks(SAME, SAME, ale), n_steps=6, info_keywords=["t"])
-    with pytest.warns(UserWarning, match="must send a 'final_info'"):
+    with pytest.raises(ValueError, match="sends no info.'final_info'.*next-step mode"):
         agent.learn(1, progress_bar=False)
 
 

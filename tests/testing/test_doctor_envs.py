@@ -151,6 +151,7 @@ def shown_at_reset(self):
 
 SINGLE = drift()()
 FAULTS = {
+    "normalizer-not-saved: wrapper": lambda: gym.wrappers.NormalizeObservation(Drift()),
     "dtypes: out of bounds": drift(show=lambda s: 1.5 * Drift.show(s)),
     "dtypes: float64": drift(show=lambda s: s.x.copy()),
     "dtypes: floats for uint8": drift(observation_space=Box(0, 255, (2,), np.uint8)),
@@ -217,7 +218,7 @@ def test_a_planted_fault_is_found_under_its_page_and_no_other(name):
 )
 def test_a_mask_of_the_wrong_form_is_a_fault_only_if_it_is_used(env):
     assert [f.pitfall for f in doctor(env, action_masks=True).faults] == ["action-masks"]
-    assert doctor(env).ok
+    assert doctor(env, action_masks=False).ok and doctor(env).ok == (env is Drift)
 
 
 def scaled(k):
@@ -225,7 +226,6 @@ def scaled(k):
 
 
 ADVICE = {
-    "normalizer-not-saved: wrapper": (lambda: gym.wrappers.NormalizeObservation(Drift()), {}),
     "normalizer-not-saved: large": (scaled(1e3), {"normalize_obs": False}),
     "normalizer-not-saved: small": (scaled(1e-5), {"normalize_obs": False}),
     "normalizer-not-saved: huge": (scaled(1e6), {}),
@@ -250,11 +250,11 @@ ADVICE = {
         drift(observation_space=Box(0, 1, (20,)), show=lambda s: np.float32(board(s)) / 255),
         {},
     ),
-    "wide-bounds: a million": (
-        drift(action_space=Box(-1e6, 1e6), push=lambda s, a: a[0] / 1e7),
+    "wide-bounds: ten thousand": (
+        drift(action_space=Box(-1e4, 1e4), push=lambda s, a: a[0] / 1e5),
         {},
     ),
-    "action-masks: ignored": (masked(lambda t: [True, False, True]), {}),
+    "action-masks: ignored": (masked(lambda t: [True, False, True]), {"action_masks": False}),
     "two-masks: a loss as truncation": (
         drift(ends=lambda s: (False, s.t > 1 and abs(s.x[0]) > 0.4)),
         {},

@@ -10,7 +10,7 @@ from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Tu
 from torch import nn
 
 from minirl import doctor, n_params
-from minirl.envs._supply import Spaces
+from minirl.envs._checks import Spaces
 from minirl.memory import swap_layout
 
 CHOICE = Spaces(Box(-1, 1, (4,)), Discrete(3))
