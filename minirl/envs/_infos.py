@@ -7,6 +7,7 @@ __all__ = ['MaskReader', 'info_of', 'snapshot', 'as_arrays', 'flatten_mask', 'fl
 
 # %% ../../nbs/reference/envs/infos.ipynb #dad36adf
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -157,8 +158,9 @@ def _source(envs: Any, obs: Tree, infos: Any) -> MaskReader | None:
     for layer in layers(envs):
         if method := getattr(layer, "action_masks", None):
             return lambda *_: whole(as_arrays(method()), lambda x: flatten_masks(actions, x, n))
-    if hasattr(inner, "call") and all(inner.call("has_wrapper_attr", "action_masks")):
-        return lambda obs, infos: list(inner.call("action_masks"))
+    with suppress(AttributeError, NotImplementedError):  # it may hold no single envs
+        if all(inner.call("has_wrapper_attr", "action_masks")):
+            return lambda obs, infos: list(inner.call("action_masks"))
     if any("action_mask" in info_of(infos, i, n) for i in range(n)):
         return from_infos
     if isinstance(obs, dict) and "action_mask" in obs:

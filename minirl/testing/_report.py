@@ -210,6 +210,7 @@ bootstrap-observation | check_gae | the wrong next value; probe fails too, and r
 autoreset | | It lies in a trainer's loop over a vector env, and the probes give it single envs.
 misdeclared-mode | doctor | a last observation or a reward that contradicts the mode
 hidden-deadline | doctor | a fixed last step that pays, and that no observation shows coming
+avoided-success | | It shows only to a policy that nearly succeeds, and the doctor plays at random.
 state-replay | doctor probe | a sequence unlike its single steps; state that is not reset
 shuffled-time | doctor | a model that mixes the time and batch axes; not a trainer that shuffles
 padding | doctor check_masked_mean check_normalized_advantages | read or counted padding
@@ -236,13 +237,13 @@ nested-spaces | doctor | a missing key, a wrong shape, an unsupported space
 observation-aliasing | doctor probe | a reused array; actions stored with the next observation
 dtypes | doctor | observations of the wrong dtype or out of bounds; float64 outputs
 privileged-leak | doctor | an actor whose outputs depend on critic_keys
-wide-bounds | doctor | a Box of actions with a half-width of 1,000 or more
+wide-bounds | doctor | actions that are scaled to a half-width of 1,000 or more
 normalizer-not-saved | doctor | running statistics in an env wrapper
 checkpoint-portability | | It shows only when a file is loaded elsewhere.
 schedule-resume | read_run | a learning rate that jumps back up, or stays at 0
 seeding | doctor | a seed that is ignored, or that every episode reuses
 evaluation-bias | | It lies in the evaluation loop, which no tool is given.
-lost-life | | `evaluate` warns of it, but none of these tools is given the evaluation.
+lost-life | | `evaluate` refuses it, but none of these tools is given the evaluation.
 narrow-interval | | It lies in the analysis, which no tool is given.
 uneven-fragments | | It needs several workers.
 equal-seeds | doctor | an env that replaces its seed with a constant; not equal seeds among workers

@@ -256,7 +256,7 @@ def _rounds(
     supply.check_whole()
     if is_agent := isinstance(actor, BaseAgent):
         both = (actor.observation_space, actor.action_space), supply.spaces
-        check_same_spaces(*(Spaces(without(o, actor.critic_keys), a) for o, a in both))
+        check_same_spaces(*(Spaces(without(o, actor.critic_keys or ()), a) for o, a in both))
     width = supply.n_envs or (_width(actor, supply.recipe, len(seeds)) if is_agent else 1)
     envs = _open(supply, min(width, len(seeds)), seeds.stop)
     own, referee = _own_limits(envs), Referee(envs) if judged else None
@@ -296,7 +296,7 @@ def play_episodes(
     played, cuts, alike = zip(*rounds)
     if cut := sum(cuts):
         warnings.warn(
-            f"in {cut} of {episodes} episodes the end was cut off, and the return lacks it. If "
+            f"the end was cut off {cut} of {episodes} episodes, and their returns lack it. If "
             "they do end, raise max_episode_steps.",
             stacklevel=3,
         )

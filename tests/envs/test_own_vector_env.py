@@ -208,7 +208,7 @@ def test_a_whole_batch_of_nested_last_observations():
         def show(self):
             return nest(super().show()[0]), {}
 
-    stepper = Stepper(Nested(SAME, finals=ale), 0)
+    stepper = Stepper(Nested(SAME, SAME, ale), 0)
     for _ in range(3):
         box, choice = stepper.step([0, 0]).next_obs["pair"]
     assert box.tolist() == [[3], [3]] and choice.tolist() == [3, 3]

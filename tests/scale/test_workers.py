@@ -187,3 +187,25 @@ def test_a_loaded_agent_takes_workers_if_it_has_an_env(tmp_path):
     with pytest.raises(ValueError, match="pass env="):
         learn(in_process(minirl.load(path, workers=2)), 1)
     assert learn(in_process(minirl.load(path, Counter, workers=3)), 1).num_timesteps == 16
+
+
+class Tagged(gym.Env):
+    """Each episode is one step that pays `tag`, and only action 1 is allowed."""
+
+    observation_space, action_space, tag = gym.spaces.Discrete(1), gym.spaces.Discrete(2), 0
+
+    def reset(self, *, seed=None, options=None):
+        return 0, {"action_mask": [0, 1]}
+
+    def step(self, action):
+        assert action == 1
+        return 0, self.tag, True, False, {}
+
+
+@pytest.mark.parametrize("cls", [A2C, A3C])
+def test_workers_get_the_recipe_find_the_mask_and_count_equally(cls, tmp_path):
+    agent = cls(Tagged, n_envs=4, n_steps=5, workers=0, seed=0)
+    agent.envs.set_attr("tag", [1, 2, 3, 10])
+    agent.save(tmp_path / "a.pt")
+    agent = learn(in_process(minirl.load(tmp_path / "a.pt", Tagged, workers=2)), 40)
+    assert agent.action_masks is True and agent.history["episode_return"][-1] == 4

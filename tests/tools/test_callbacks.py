@@ -222,7 +222,7 @@ def test_in_a_real_kernel_each_figure_appears_once(monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     cells = [
         "import minirl; a = minirl.PG('CartPole-v1', seed=0, n_steps=30)",
-        "import minirl.tools; a.learn(1400, minirl.tools.LivePlot(seconds=1e6), False);",
+        "import minirl.tools; a.learn(4000, minirl.tools.LivePlot(seconds=1e6), False);",
         "a.history.plot()",
         "fig = a.history.plot()",
         "import matplotlib.pyplot as plt; minirl.plot(a, ax=plt.subplots()[1])",
