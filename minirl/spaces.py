@@ -126,7 +126,7 @@ def centre_and_radius(
     low, high = space.low.ravel().astype(np.float64), space.high.ravel().astype(np.float64)
     bounded = (low > -1e9) & (high < 1e9)  # many envs write float32's maximum for infinity
     if not squash:  # and others write a million
-        bounded &= (low > 0) | (high < 0) | (high < low + 2e5)
+        bounded &= (low > -1e5) | (high < 1e5)
     low, high = np.where(bounded, low, -1.0), np.where(bounded, high, 1.0)
     return (high + low) / 2, (high - low) / 2
 

@@ -10,6 +10,7 @@ import io
 import math
 import os
 import pickle
+import re
 import secrets
 import warnings
 from collections.abc import Callable, Sequence
@@ -192,7 +193,7 @@ class BaseAgent(Settings):
         building.check_rollout_size(settings, self.policy)
         before = vars(self).get("_idle", [])
         self._idle = building.idle_settings(type(self), settings, self.policy)
-        self._idle += [] if self.model or self.encoder else building.flattened_images(self.policy)
+        self._idle += building.odd_spaces(self.policy, bool(self.model), bool(self.encoder))
         for sentence in self._idle:  # a loaded agent or a worker has no env yet, and was told once
             if sentence not in before and not isinstance(self.env, Spaces):
                 warnings.warn(sentence, stacklevel=3)
@@ -235,8 +236,10 @@ class BaseAgent(Settings):
             if self.action_masks is None:  # the env has now shown whether it has any
                 vars(self)["action_masks"] = rollout.masks is not None
             return rollout, whole_episodes(self.source, episodes, self.info_keywords)
-        except BaseException:  # Ctrl-C too: envs that stopped in mid-step are of no further use
+        except BaseException as error:  # Ctrl-C too: envs that stopped in mid-step are of no use
             self.close()
+            if self.action_masks is None and re.search("action.mask", str(error)):
+                error.add_note("A mask that the env offers is used, unless action_masks=False.")
             raise
 
     def close(self) -> None:

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['ModelFactory', 'EncoderFactory', 'BUILT_IN_ONLY', 'check_squash', 'usual_critic_keys', 'build_policy',
-           'check_together', 'idle_settings', 'flattened_images', 'check_sizes', 'check_rollout_size']
+           'check_together', 'idle_settings', 'odd_spaces', 'check_sizes', 'check_rollout_size']
 
 # %% ../../nbs/reference/agent/building.ipynb #c8f353e3
 import math
@@ -181,14 +181,23 @@ def idle_settings(cls: type, s: dict[str, Any], policy: Policy) -> list[str]:
         )
     return found
 
-# %% ../../nbs/reference/agent/building.ipynb #1859114f
-def flattened_images(policy: Policy) -> list[str]:
-    """A sentence for each part of the observations that looks like an image, and gets no CNN."""
-    return [
+# %% ../../nbs/reference/agent/building.ipynb #692c39c4
+def odd_spaces(policy: Policy, own_model: bool, own_encoder: bool) -> list[str]:
+    """A sentence for each part of the spaces that the built-in network may learn badly from."""
+    wide = [
+        f"the action space {leaf} is taken at its word, so small actions cannot be learned. If "
+        f"they matter, declare the range that is of use. {see('wide-bounds')}"
+        for leaf in tree_leaves(policy.actions)
+        if not own_model and isinstance(leaf, spaces.Box) and leaf.dtype.kind == "f"
+        if centre_and_radius(leaf)[1].max() > 1e4
+    ]
+    return wide + [
         f"an observation of shape {leaf.shape} and type {leaf.dtype} is flattened for dense "
         "layers. If it is an image, pass encoder='cnn'; if not, flatten it in a wrapper."
         for leaf in tree_leaves(policy.observations)
-        if _networks.looks_like_an_image(leaf) and not is_image(leaf)
+        if not (own_model or own_encoder)
+        and _networks.looks_like_an_image(leaf)
+        and not is_image(leaf)
     ]
 
 # %% ../../nbs/reference/agent/building.ipynb #829e499f

@@ -179,7 +179,7 @@ def _revive(
     try:
         check_same_spaces(spaces, agent.supply.spaces)
         _restore(agent, data, reset)
-        agent.supply.adopt(recipe)
+        agent.supply.adopt(recipe, data["settings"]["n_envs"])
     except BaseException:
         agent.close()
         raise

@@ -11,6 +11,7 @@ import io
 import math
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from statistics import fmean
@@ -51,6 +52,7 @@ RECENT = 20  # how many episodes `episode_return` and `stop_reward` average over
 
 class _Ended(NamedTuple):
     number: int  # its place in `episode_returns`
+    env: int
     reward: float
     length: int
     info: dict[str, float | None]  # None where a key was not sent
@@ -126,10 +128,13 @@ class History(Mapping[str, list[float]]):
         )
         for k, e in enumerate(episodes):
             info = {key: numbers[k] for key, (numbers, _) in read.items()}
-            own = latest.setdefault(e.env if n_envs else 0, [])
-            own.append(_Ended(first + k, e.reward, e.length, info))
+            env = e.env if n_envs else 0
+            latest.setdefault(env, []).append(_Ended(first + k, env, e.reward, e.length, info))
         by_env = [latest[env] for env in sorted(latest)] if len(latest) >= (n_envs or 1) else []
         sample = _equal_shares(by_env, RECENT)[: max(RECENT, len(by_env))]
+        shares = Counter(e.env for e in sample)
+        whole = math.lcm(*shares.values())
+        weights = [whole // shares[e.env] for e in sample]  # each env counts the same
 
         row: dict[str, float] = {"timesteps": timesteps}
         faults = {
@@ -139,7 +144,7 @@ class History(Mapping[str, list[float]]):
             row[f"info/{key}"] = self._mean_info(key, by_env if episodes else [], first)
         for name, part in ("episode_return", "reward"), ("episode_length", "length"):
             before = self.columns.get(name, [])[-1:] or [math.nan]
-            row[name] = fmean([getattr(e, part) for e in sample] or before)
+            row[name] = fmean([getattr(e, part) for e in sample], weights) if sample else before[0]
         returns, lengths = [e.reward for e in episodes], [e.length for e in episodes]
         row, n = add_metrics(metrics, **row), len(self["timesteps"])
         self.columns |= {key: [math.nan] * n for key in row if key not in self.columns}

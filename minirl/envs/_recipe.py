@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 from weakref import WeakValueDictionary
@@ -128,7 +129,15 @@ def make_env(
 ) -> gym.Env[Any, Any]:
     """A new env from an id or a function. The caller must close it."""
     kwargs = own_copy(kwargs)
+    fixed = source.keywords if isinstance(source, partial) else {}
+    sizes = {name: len(value) for name, value in fixed.items() if isinstance(value, dict)}
     env = _from_id(source, kwargs) if isinstance(source, str | EnvSpec) else source(**kwargs)
+    if emptied := [name for name in sizes if len(fixed[name]) < sizes[name]]:
+        env.close()
+        raise UnfitEnvError(
+            f"the env took keys out of the partial's {emptied[0]}=, so the next env would lack "
+            "them. Pass it in env_kwargs, of which each env gets a copy."
+        )
     if not isinstance(env, gym.Env):
         raise not_an_env(env, "the function given as env must return a gymnasium.Env")
     if id(env.unwrapped) in _SEEN:
@@ -203,8 +212,8 @@ class Recipe:
         if isinstance(env, str):
             a, b = (each.rpartition(":")[2] for each in (env, name or ""))
             return a in (b, re.sub(r"-v\d+$", "", b)) or b == re.sub(r"-v\d+$", "", a)
-        if callable(self.env) and maker in ("<lambda>", "partial"):  # the name says nothing
-            return env is self.env
+        if callable(self.env) and "<" in getattr(self.env, "__qualname__", "<"):
+            return env == self.env  # a closure or a partial is more than its name
         if callable(env) and name_of(env) == maker:
             with suppress(TypeError, ValueError):  # it lacks one of them, or a partial fixes one
                 fixed = getattr(env, "keywords", {})
@@ -227,7 +236,7 @@ class Recipe:
             new.kwargs = {}
         if new.kwargs is not None:
             new.kwargs |= own_copy(kwargs or {})
-        for name in kwargs or {}:
+        for name in (kwargs or {}) | (getattr(env, "keywords", {}) if env != self.env else {}):
             new.values.pop(name, None)
             new.lost.discard(name)
         return new

@@ -23,7 +23,7 @@ from torch import Tensor
 
 from ._adapters import Boundary, InProcess, Tidy, env_failure, is_batched
 from ._checks import Spaces, UnfitEnvError, check_same_spaces
-from ._infos import as_arrays, info_of, layers
+from ._infos import as_arrays, has_rows, info_of, layers
 from ._processes import Processes
 from ._recipe import INSTEAD, Env, Envs, Recipe, check_has_spaces, own_copy
 from ..errors import EnvError, see
@@ -244,21 +244,18 @@ class EnvSupply:
         else:
             recipe.called.add(name)
 
-    def adopt(self, recipe: Recipe) -> None:
-        """Take up the values and calls of an earlier `recipe`. Envs of the user's get them now."""
+    def adopt(self, recipe: Recipe, n_before: int) -> None:
+        """Take up the values of a `recipe` for `n_before` envs. A user's envs get them now."""
         ours, self.undone = self.recipe, set(recipe.called)
-        ours.values, ours.called, ours.lost = (
-            own_copy(recipe.values),
-            {*self.undone},
-            {*recipe.lost},
-        )
-        if n := self.n_envs:
-            for name, value in ours.values.items():
-                if not found(envs := self.open(n), name):
-                    continue
-                if isinstance(value, list | tuple) and _holds_envs(_owner(envs, name)):
-                    value = [value[i % len(value)] for i in range(n)]
-                set_attr(envs, name, value)
+        ours.values, ours.called, ours.lost = own_copy((recipe.values, recipe.called, recipe.lost))
+        for name, value in ours.values.items():
+            if not (n := self.n_envs) or not found(envs := self.open(n), name):
+                continue
+            if _holds_envs(owner := _owner(envs, name)):
+                each = isinstance(value, list | tuple)
+            else:
+                each = has_rows(value, n_before) and has_rows(getattr(owner, name), n)
+            set_attr(envs, name, [value[i % len(value)] for i in range(n)] if each else value)
 
     def close(self) -> None:
         """Close every env that this supply made and still holds. `open` works again afterwards."""

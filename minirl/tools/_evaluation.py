@@ -10,7 +10,8 @@ import inspect
 import math
 import secrets
 import warnings
-from contextlib import closing, nullcontext
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from numbers import Integral
@@ -25,8 +26,8 @@ from .._agent.base import BaseAgent
 from .._agent.guards import interruptible
 from .._agent.prediction import only_action
 from .._networks import blanks, without
-from ..devices import RandomStream, to_numpy
-from ..envs._adapters import InProcess, Tidy
+from ..devices import Array, RandomStream, to_numpy
+from ..envs._adapters import Boundary, Tidy
 from ..envs._checks import Spaces, check_observations, check_same_spaces
 from ..envs._infos import as_arrays
 from ..envs._recipe import Env, EnvLike, Envs, Recipe
@@ -77,7 +78,7 @@ class Evaluation:
 class OneEpisode(Tidy):
     """Plays the episode that a seed below `stop` starts. After that it only seems to be stepped."""
 
-    def __init__(self, env: Env, index: int, spaces: Spaces, stop: int) -> None:
+    def __init__(self, env: Env, index: int, spaces: Spaces | None, stop: int) -> None:
         super().__init__(env, index, spaces)
         self._stop, self._over = stop, True
 
@@ -99,7 +100,9 @@ class OneEpisode(Tidy):
         if self._over:
             return self._first[0], 0.0, False, False, self._first[1]
         with self._own():
-            return super().step(action)
+            result = super().step(action)
+        self._over = result[2] or result[3]
+        return result
 
     def action_masks(self) -> Any:
         if not self._over:
@@ -172,28 +175,31 @@ def _alike(*batches: Tree) -> bool:
 
 
 def _round(
-    act: Any, seed: int, n: int, limit: int, warm_up: int, referee: Referee | None
+    act: Any, seed: int, quotas: Array, limit: int, warm_up: int, referee: Referee | None
 ) -> tuple[list[Episode], int, bool]:
-    """An episode from each of the first `n` envs, how many were cut, and whether all were alike."""
-    stepper, played = Stepper(act.envs, seed, act.masked), dict[int, Episode]()
-    waiting, warming = np.arange(stepper.n) < n, np.full(stepper.n, bool(warm_up))
-    cut, alike = 0, n > 1
-    while waiting.any():
+    """Each env's quota of episodes, how many were cut, and whether all envs played alike."""
+    stepper, played = Stepper(act.envs, seed, act.masked), dict[tuple[int, int], Episode]()
+    left, warming = quotas.copy(), np.full(stepper.n, bool(warm_up))
+    cut, alike = 0, int(np.count_nonzero(quotas)) > 1 and not warm_up
+    while left.any():
         obs, before = stepper.obs, stepper.infos
-        out = stepper.step(actions := act(stepper))
-        alike = alike and _alike(obs, actions, out.rewards, out.terminated, out.truncated)
-        ended = [e for e in out.episodes if waiting[e.env] and not warming[e.env]]
+        out = stepper.step(act(stepper))
+        alike = alike and _alike(obs, out.rewards, out.terminated, out.truncated)
+        ended = [e for e in out.episodes if left[e.env] and not warming[e.env]]
         if referee:
             referee.after_step(stepper, before, out, ended)
         for episode in ended:
-            played[episode.env], waiting[episode.env] = episode, False
+            played[quotas[episode.env] - left[episode.env], episode.env] = episode
+            left[episode.env] -= 1
         warming &= ~(out.terminated | out.truncated)
-        late = waiting & (stepper.lengths >= np.where(warming, warm_up, limit))
-        for i in late.nonzero()[0].tolist():
+        late = (left > 0) & (stepper.lengths >= np.where(warming, warm_up, limit))
+        for i in late.nonzero()[0].tolist():  # the rest of its quota goes to another round
             so_far = float(stepper.returns[i]), int(stepper.lengths[i])
-            played[i] = Episode(i, *so_far, info_of(stepper.infos, i, stepper.n))
-            waiting[i], cut = False, cut + 1
-    return [played[i] for i in range(n)], cut, alike
+            played[quotas[i] - left[i], i] = Episode(
+                i, *so_far, info_of(stepper.infos, i, stepper.n)
+            )
+            left[i], cut = 0, cut + 1
+    return [played[place] for place in sorted(played)], cut, alike
 
 # %% ../../nbs/reference/tools/evaluation.ipynb #40b7ddfa
 def _recipe_for(agent: BaseAgent, env: EnvLike | None, kwargs: dict[str, Any] | None) -> Recipe:
@@ -216,6 +222,15 @@ def _recipe_for(agent: BaseAgent, env: EnvLike | None, kwargs: dict[str, Any] | 
     return own.for_env(env, kwargs)
 
 
+def _spread(values: Any, episodes: int) -> Any:
+    """A value for each env, with those first that the leftover episodes should get."""
+    if not isinstance(values, list | tuple):
+        return values
+    n, over = len(values), episodes % len(values)
+    order = dict.fromkeys([*(k * n // over for k in range(over)), *range(n)])
+    return [values[i] for i in order]
+
+
 def _width(agent: BaseAgent, recipe: Recipe, episodes: int) -> int:
     """How many envs an agent plays in."""
     if each := [len(x) for x in recipe.values.values() if isinstance(x, list | tuple)]:
@@ -224,11 +239,19 @@ def _width(agent: BaseAgent, recipe: Recipe, episodes: int) -> int:
     return math.ceil(episodes / math.ceil(episodes / most))
 
 
-def _open(supply: EnvSupply, width: int, stop: int) -> Envs:
-    if type(given := supply.recipe.env) is SyncVectorEnv:
-        members = enumerate(given.envs[:width])
-        return InProcess([OneEpisode(env, i, supply.spaces, stop) for i, env in members])
-    return supply.open(width, partial(OneEpisode, stop=stop))
+@contextmanager
+def _opened(supply: EnvSupply, width: int, seeds: range) -> Iterator[Envs]:
+    """The envs, with a `OneEpisode` round each single env that can be reached."""
+    envs = supply.open(width, partial(OneEpisode, stop=seeds.stop))
+    if not (isinstance(envs, Boundary) and isinstance(bare := envs.unwrapped, SyncVectorEnv)):
+        yield envs
+        return
+    members, stop = bare.envs, max(seeds.stop, seeds.start + envs.num_envs)
+    try:
+        bare.envs = [OneEpisode(env, i, None, stop) for i, env in enumerate(members)]
+        yield envs
+    finally:
+        bare.envs = members
 
 
 def _starts_whole(envs: Envs) -> bool:
@@ -258,15 +281,17 @@ def _rounds(
         both = (actor.observation_space, actor.action_space), supply.spaces
         check_same_spaces(*(Spaces(without(o, actor.critic_keys or ()), a) for o, a in both))
     width = supply.n_envs or (_width(actor, supply.recipe, len(seeds)) if is_agent else 1)
-    envs = _open(supply, min(width, len(seeds)), seeds.stop)
-    own, referee = _own_limits(envs), Referee(envs) if judged else None
-    limit, n = limit or max([10_000, *own]), envs.num_envs
-    warm_up = 0 if _starts_whole(envs) else max([limit, *own])
-    with actor.policy.mode(learning=False) if is_agent else nullcontext():
+    mode = actor.policy.mode(learning=False) if is_agent else nullcontext()
+    rounds, done = [], 0
+    with _opened(supply, min(width, len(seeds)), seeds) as envs, mode:
+        own, referee = _own_limits(envs), Referee(envs) if judged else None
+        limit, n = limit or max([10_000, *own]), envs.num_envs
+        warm_up = 0 if _starts_whole(envs) else max([limit, *own])
         act = (_AgentActor if is_agent else _OtherActor)(actor, greedy, envs)
-        rounds = [
-            _round(act, s, min(n, seeds.stop - s), limit, warm_up, referee) for s in seeds[::n]
-        ]
+        while left := len(seeds) - done:
+            quotas = np.bincount(np.arange(left if warm_up else min(left, n)) % n, minlength=n)
+            rounds.append(_round(act, seeds[done], quotas, limit, warm_up, referee))
+            done += len(rounds[-1][0])
     if referee:
         referee.after_play()
     return rounds
@@ -291,6 +316,7 @@ def play_episodes(
     seeds = range(first, first + episodes)
     with interruptible(policy, random) if policy else nullcontext(), random.active():
         recipe = _recipe_for(actor, env, env_kwargs) if policy else Recipe(env, env_kwargs or {})
+        recipe.values = {name: _spread(x, episodes) for name, x in recipe.values.items()}
         with closing(EnvSupply(recipe)) as supply:
             rounds = _rounds(actor, supply, seeds, deterministic, limit, judged)
     played, cuts, alike = zip(*rounds)
@@ -300,7 +326,7 @@ def play_episodes(
             "they do end, raise max_episode_steps.",
             stacklevel=3,
         )
-    if alike[0] and recipe.can_make:
+    if alike[0]:
         warnings.warn(_ALIKE, stacklevel=3)
     _, returns, lengths, infos = zip(*(episode for each in played for episode in each))
     return Evaluation(list(returns), list(lengths), list(infos), cut)

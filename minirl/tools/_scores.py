@@ -57,7 +57,8 @@ class Referee:
             if not (out.terminated[episode.env] and isinstance(had, Real)):
                 continue
             if isinstance(left := episode.info.get("lives"), Real) and 0 < float(left) < float(had):
-                _refuse(f"an episode ended at a lost life, with {left} left")
+                mend = f"{_UNWRAP}. If the task does end there, rename info['lives']"
+                _refuse(f"an episode ended at a lost life, with {left} left", mend)
             if stepper._mode_check.lost_info and float(had) > 1:
                 sign = f"an episode ended one step after it had {had} lives"
                 _refuse(sign, f"{_UNWRAP}, in next-step mode")

@@ -47,13 +47,21 @@ def test_the_first_episodes_to_end_neither_stop_a_run_nor_make_its_mean():
     assert np.nanmin(history["info/prize"]) == 7
 
 
-@pytest.mark.parametrize("n_envs", [1, 3, 16])
+@pytest.mark.parametrize("n_envs", [1, 4, 10])
 def test_with_episodes_of_one_length_the_mean_is_that_of_the_last_twenty(n_envs):
     history = History()
     for first in range(0, 96, 2 * n_envs):
         ended = [Episode(k % n_envs, float(k), 1, {}) for k in range(first, first + 2 * n_envs)]
         history.append(first, {}, ended, n_envs=n_envs)
         assert history["episode_return"][-1] == fmean(history.episode_returns[-20:])
+
+
+@pytest.mark.parametrize("n_envs", [2, 6, 16, 30])
+def test_each_env_counts_the_same(n_envs):
+    history, half = History(), n_envs // 2
+    ended = [Episode(k % n_envs, float(k % n_envs < half), 1, {}) for k in range(20 * n_envs)]
+    history.append(0, {}, ended, n_envs=n_envs)
+    assert history["episode_return"] == [0.5]
 
 
 def logged(key, *updates):

@@ -105,6 +105,19 @@ def test_a_checkpoint_keeps_whether_masks_are_used(asked, tmp_path):
     assert PPO("CartPole-v1", **SMALL).learn(1, progress_bar=False).action_masks is False
 
 
+def test_none_is_no_mask_and_a_broken_one_says_how_to_do_without():
+    class Plain(gym.Wrapper):
+        action_masks = None
+
+    class Stub(gym.Wrapper):
+        def action_masks(self):
+            raise NotImplementedError
+
+    assert PPO(Plain(gym.make("CartPole-v1")), **SMALL).collect()[0].masks is None
+    with pytest.raises(minirl.errors.EnvError, match="unless action_masks=False"):
+        PPO(Stub(gym.make("CartPole-v1")), **SMALL).collect()
+
+
 def test_a_mask_that_only_step_gives_is_not_passed_over():
     class Late(gym.Wrapper):
         def reset(self, **given):

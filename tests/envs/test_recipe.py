@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections import defaultdict
+from functools import partial
 
 import gymnasium as gym
 import numpy as np
@@ -116,6 +117,33 @@ def test_another_env_is_taken_as_it_comes():
     assert [evaluate(agent, env, 1).mean for env in envs] == [2, 7, 7]
 
 
+def test_a_closure_or_partial_of_the_same_name_is_another_env(path):
+    def maker(pay):
+        def make():
+            return Pays(pay)
+
+        return make
+
+    for make in maker, lambda pay: partial(Pays, pay=pay):
+        agent = PPO(make(1), n_envs=2, **SMALL)
+        agent.envs.set_attr("pay", 2)
+        assert evaluate(agent, make(7), 1).mean == 7 and evaluate(agent, agent.env, 1).mean == 2
+    agent.save(path)
+    assert paid(minirl.load(path, partial(Pays, pay=7))) == [7, 7]
+
+
+def test_a_partial_whose_dict_is_emptied_is_refused():
+    with pytest.raises(ValueError, match="took keys out of the partial's config="):
+        PPO(partial(Pays, config={"pay": 5}))
+
+
+@pytest.mark.parametrize("episodes", [2, 10, 20])
+def test_values_for_each_env_are_evaluated_evenly(episodes):
+    agent = PPO(Pays)
+    agent.envs.set_attr("pay", [0] * 8 + [1] * 8)
+    assert evaluate(agent, episodes=episodes).mean == 0.5
+
+
 def test_a_value_that_a_file_cannot_hold_must_be_set_again(path):
     agent = PPO("RecipePays-v0", n_envs=2, **SMALL)
     agent.envs.set_attr("pay", range(3))
@@ -142,6 +170,16 @@ def test_a_tensor_that_is_set_stays_a_tensor(value, path):
         exactly(env.mass, torch.ones(3, 1) * torch.tensor(value).float().view(-1, 1))
     with pytest.raises(ValueError, match=r"mass has shape \(3, 1\), got \(2,\)"):
         agent.envs.set_attr("mass", [1, 2])
+
+
+@pytest.mark.parametrize("form", [list, torch.tensor])
+def test_a_batchs_values_go_round_a_batch_of_another_size(form, path):
+    small, large = IsaacLike(2), IsaacLike(3)
+    small.mass, large.mass = torch.ones(2), torch.ones(3)
+    (agent := PPO(small)).envs.set_attr("mass", form([4.0, 5.0]))
+    agent.save(path)
+    minirl.load(path, large)
+    assert large.mass.tolist() == [4, 5, 4]
 
 
 class Configured(Pays):
@@ -240,19 +278,19 @@ def dial(low, high, **settings):
     return PPO(Dial, env_kwargs={"low": low, "high": high}, **SMALL, **settings)
 
 
-@pytest.mark.parametrize("low, high", [(-1e6, 1e6), (-1e5, 1e5), (0, 1e6)])
+@pytest.mark.parametrize("low, high", [(-1e6, 1e6), (-1e5, 3e5)])
 def test_bounds_that_mean_no_limit_learn_as_infinite_ones(low, high):
-    endless = dial(low and -np.inf, np.inf)
+    endless = dial(-np.inf, np.inf)
     exactly(weights(learn(dial(low, high), 128)), weights(learn(endless, 128)))
     with pytest.raises(ValueError, match="too wide"):
         learn(dial(low, high, squash=True))
 
 
-@pytest.mark.parametrize("low, high", [(0, 5e4), (1e6, 2e6)])
+@pytest.mark.parametrize("low, high", [(0, 1e6), (1e6, 2e6)])
 def test_bounds_that_say_where_the_actions_lie_are_kept(low, high):
-    assert dial(low, high).predict(0, deterministic=True)[0] == pytest.approx(
-        (low + high) / 2, 0.05
-    )
+    with pytest.warns(UserWarning, match="taken at its word"):
+        action = dial(low, high).predict(0, deterministic=True)[0]
+    assert action == pytest.approx((low + high) / 2, 0.05)
 
 
 UNGUARDED = """

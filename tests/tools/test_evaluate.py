@@ -133,7 +133,9 @@ class Scenarios(gym.Env):
 def test_an_episode_takes_one_reset(mode):
     for actor in PPO(Scenarios), lambda obs: 0:
         env = Scenarios()
-        given = SyncVectorEnv([lambda env=env: env], autoreset_mode=mode) if mode else env
+        given = env
+        if mode:
+            given = VectorWrapper(SyncVectorEnv([lambda env=env: env], autoreset_mode=mode))
         assert evaluate(actor, given, 4).returns == [0, 1, 2, 3] and env.resets == 4
 
 
@@ -141,12 +143,13 @@ def test_an_env_that_waits_or_is_not_needed_is_not_reset():
     envs = SyncVectorEnv([Scenarios] * 2)
     envs.envs[1].resets = 2
     assert evaluate(PPO(Scenarios), envs, 3).returns == [0, 2, 1]
-    assert [env.resets for env in envs.envs] == [2, 3]
+    assert [vars(env)["resets"] for env in envs.envs] == [2, 3]
 
 
 def test_fresh_envs_that_all_play_one_episode_are_pointed_out():
-    with pytest.warns(UserWarning, match="same episode.*one env object"):
-        evaluate(PPO(Scenarios), episodes=4)
+    for env in None, SyncVectorEnv([Scenarios] * 4):
+        with pytest.warns(UserWarning, match="same episode.*one env object"):
+            evaluate(PPO(Scenarios), env, 4, deterministic=False)
     assert evaluate(PPO(Scenarios), episodes=1).interval == (-math.inf, math.inf)
     assert evaluate(PPO("CartPole-v1"), env_kwargs={"max_episode_steps": 2}).std == 0
 
@@ -207,6 +210,20 @@ class RandomAges(VectorEnv):
 @pytest.mark.parametrize("n", [1, 3, 64])
 def test_episodes_that_a_batch_starts_at_random_ages_are_not_scored(n):
     assert evaluate(PPO(RandomAges(n)), RandomAges(n), 4).returns == [100] * 4
+
+
+def test_a_batch_plays_its_episodes_in_a_row_unless_one_is_cut():
+    class Counts(RandomAges):
+        resets = 0
+
+        def reset(self, **given):
+            self.resets += 1
+            return super().reset(**given)
+
+    assert len(evaluate(lambda obs: 0, envs := Counts(2), 5).returns) == 5 and envs.resets == 1
+    envs.max_episode_length = 100
+    with pytest.warns(UserWarning, match="5 of 5"):
+        assert evaluate(lambda obs: 0, envs, 5, max_episode_steps=7).lengths == [7] * 5
 
 
 def test_nor_are_they_logged_if_the_batch_shows_its_ages():
