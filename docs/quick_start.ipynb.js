@@ -31,7 +31,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## An agent\n\nOur agent's policy is a small neural network. It learns by *proximal policy optimisation* (PPO), the algorithm that this course works\nup to. We allow it 100,000 steps, and stop early once its last 20 episodes have a mean return of 475. That takes some seconds.",
+"source": "## An agent\n\nOur agent's policy is a small neural network. It learns by *proximal policy optimisation* (PPO), the algorithm that this course works\nup to. We allow it 100,000 steps, and stop early once its latest episodes have a mean return of 475. That takes some seconds.",
 "id": "cell-4"
 },
 {
@@ -53,7 +53,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Each dot is an episode, and the line is the mean of the last 20. The line lags, since a good episode takes long to end. While it trains,\nthe agent picks its actions with some randomness, to find out what else might work. `evaluate` plays fresh episodes with\nits best guess each time.",
+"source": "Each dot is an episode, and the line is the mean of 20 recent ones. The line lags, since a good episode takes long to end. While it trains,\nthe agent picks its actions with some randomness, to find out what else might work. `evaluate` plays fresh episodes with\nits best guess each time.",
 "id": "cell-7"
 },
 {

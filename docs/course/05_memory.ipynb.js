@@ -175,7 +175,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\n`RepeatInitialObs` shows a bit once, and then pays 1 for repeating it at each of 32 steps, and −1 for a mistake. An action affects only its own reward, so we can set $\\gamma = 0$ and do without a critic. We train three seeds with the notebook's `_initialise`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>, and count the steps until the last 20 episodes have a mean return of 25.",
+"source": "## Change it and train\n\n`RepeatInitialObs` shows a bit once, and then pays 1 for repeating it at each of 32 steps, and −1 for a mistake. An action affects only its own reward, so we can set $\\gamma = 0$ and do without a critic. We train three seeds with the notebook's `_initialise`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>, and count the steps until the latest episodes have a mean return of 25.",
 "id": "cell-22"
 },
 {

@@ -167,7 +167,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\nHow much depends on the bootstrap? We make the rollouts only four steps long, so that every step is near an edge. We train three seeds on CartPole with the notebook's `Collector`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>, and print the mean episode return of each one's last 20 episodes.",
+"source": "## Change it and train\n\nHow much depends on the bootstrap? We make the rollouts only four steps long, so that every step is near an edge. We train three seeds on CartPole with the notebook's `Collector`, by <span title=\"docs/course/01_devices.html#change-it-and-train\">`minirl.using`</span>, and print the mean episode return of each one's latest episodes.",
 "id": "cell-20"
 },
 {

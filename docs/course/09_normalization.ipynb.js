@@ -171,7 +171,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Since this only divides, it can be undone. The critic learns in scaled units, but `agent.predict_value(obs)` multiplies its estimate by the scale again, and\nanswers in the env's own. The episode returns on a learning curve are never scaled.\n\n## What goes wrong here\n\n- <span title=\"docs/pitfalls/normalizer-not-saved.html\">Statistics that are not saved</span> with the weights.\n- <span title=\"docs/pitfalls/unsynchronized-normalizers.html\">Statistics that differ between workers</span>.\n\n## Change it and train\n\n`train` runs PPO with this notebook's `reward_scale`, on a CartPole that pays 1,000 a step. For each of three seeds it prints the mean length of the last 20 episodes.",
+"source": "Since this only divides, it can be undone. The critic learns in scaled units, but `agent.predict_value(obs)` multiplies its estimate by the scale again, and\nanswers in the env's own. The episode returns on a learning curve are never scaled.\n\n## What goes wrong here\n\n- <span title=\"docs/pitfalls/normalizer-not-saved.html\">Statistics that are not saved</span> with the weights.\n- <span title=\"docs/pitfalls/unsynchronized-normalizers.html\">Statistics that differ between workers</span>.\n\n## Change it and train\n\n`train` runs PPO with this notebook's `reward_scale`, on a CartPole that pays 1,000 a step. For each of three seeds it prints the mean length of the latest episodes.",
 "id": "cell-22"
 },
 {

@@ -163,7 +163,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## What goes wrong here\n\n- <span title=\"docs/pitfalls/truncation.html\">Truncation treated as termination</span>.\n- <span title=\"docs/pitfalls/two-masks.html\">One mask for two questions</span>.\n- <span title=\"docs/pitfalls/hidden-deadline.html\">A real deadline that the agent cannot see</span>.\n- <span title=\"docs/pitfalls/wrong-diagnostics.html\">Explained variance with its arguments swapped</span>.",
+"source": "## What goes wrong here\n\n- <span title=\"docs/pitfalls/truncation.html\">Truncation treated as termination</span>.\n- <span title=\"docs/pitfalls/two-masks.html\">One mask for two questions</span>.\n- <span title=\"docs/pitfalls/hidden-deadline.html\">A real deadline that the agent cannot see</span>.\n- <span title=\"docs/pitfalls/avoided-success.html\">A goal that is worth less than the steps before it</span>.\n- <span title=\"docs/pitfalls/wrong-diagnostics.html\">Explained variance with its arguments swapped</span>.",
 "id": "cell-20"
 },
 {

@@ -259,7 +259,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\n`RepeatAfterMe` with a `delay` of 3 pays +1 for saying the bit from three steps ago, and -1 otherwise. In 20 steps, guessing earns about 0 and a perfect memory 20. `train` runs a small recurrent PPO with this notebook's `cut`, and prints\nthe mean return of its last 20 episodes. Each action is paid at once, so we set $\\gamma = 0$.",
+"source": "## Change it and train\n\n`RepeatAfterMe` with a `delay` of 3 pays +1 for saying the bit from three steps ago, and -1 otherwise. In 20 steps, guessing earns about 0 and a perfect memory 20. `train` runs a small recurrent PPO with this notebook's `cut`, and prints\nthe mean return of its latest episodes. Each action is paid at once, so we set $\\gamma = 0$.",
 "id": "cell-35"
 },
 {

@@ -129,7 +129,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\n`train` runs a class of this notebook on CartPole for 8,192 steps, and prints the mean return of its last 20 episodes.",
+"source": "## Change it and train\n\n`train` runs a class of this notebook on CartPole for 8,192 steps, and prints the mean return of its latest episodes.",
 "id": "cell-16"
 },
 {

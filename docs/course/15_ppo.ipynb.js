@@ -177,7 +177,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\n`train` runs the library's PPO on CartPole with this notebook's `clipped_objective`. It prints the mean return of the last 20 episodes, and the run's mean `clip_fraction`.",
+"source": "## Change it and train\n\n`train` runs the library's PPO on CartPole with this notebook's `clipped_objective`. It prints the mean return of the latest episodes, and the run's mean `clip_fraction`.",
 "id": "cell-23"
 },
 {

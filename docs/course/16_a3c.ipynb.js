@@ -59,7 +59,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\nclass _Push(NamedTuple):\n    fragment: tuple[Rollout, list[Episode]]\n    gradients: dict[str, Tensor | None]\n    buffers: list[Tensor]\n    metrics: Metrics\n\n\ndef _push(worker: \"Worker\") -> _Push:\n    agent, (rollout, episodes) = worker.agent, worker.collect()\n    seen = agent.return_moments\n    if agent.normalize_reward:\n        seen = merge([seen, moments(rollout.discounted[rollout.real])])\n    (batch,) = agent.prepare(rollout, reward_scale(seen)).epoch()\n    with agent.policy.mode(learning=True):\n        metrics = agent.backward(batch, first=True)\n    gradients = {name: p.grad for name, p in named_weights(agent.policy).items()}\n    return _Push((rollout, episodes), gradients, list(agent.policy.model.buffers()), metrics)",
+"source": "#| exports\nclass _Push(NamedTuple):\n    fragment: tuple[Rollout, list[Episode]]\n    gradients: dict[str, Tensor | None]\n    buffers: list[Tensor]\n    metrics: Metrics\n\n\ndef _push(worker: \"Worker\") -> _Push:\n    agent, (rollout, episodes) = worker.agent, worker.collect()\n    seen = agent.return_moments\n    if agent.normalize_reward:\n        seen = merge([seen, moments(rollout.discounted[rollout.real])])\n    (batch,) = agent.prepare(rollout, reward_scale(seen)).epoch()\n    with agent.policy.mode(learning=True):\n        metrics = agent.backward(batch, first=True)\n    gradients = {name: p.grad for name, p in named_weights(agent.policy).items()}\n    episodes = [e._replace(env=worker.first_env + e.env) for e in episodes]  # among all workers'\n    return _Push((rollout, episodes), gradients, list(agent.policy.model.buffers()), metrics)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"

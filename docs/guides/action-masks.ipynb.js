@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "With `action_masks=True`, a forbidden action has probability zero. Without that setting, an env's mask is ignored. The mask is stored with each\nstep and applied again in the update; leaving that out is\n<span title=\"docs/pitfalls/action-masks.html\">a common bug</span>. Masks work with every algorithm, with memory and\nwith `vector=\"async\"`.",
+"source": "If the env offers a mask, minirl uses it, and a forbidden action has probability zero. `action_masks=False` ignores the mask, and `action_masks=True` makes it an error to have none. After the first rollout, `agent.action_masks` says which it was, and a checkpoint keeps that.\n\nThe mask is stored with each\nstep and applied again in the update; leaving that out is\n<span title=\"docs/pitfalls/action-masks.html\">a common bug</span>. Masks work with every algorithm, with memory and\nwith `vector=\"async\"`.",
 "id": "cell-1"
 },
 {
@@ -37,7 +37,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nruns = {}\nfor label, masked in (\"with masks\", True), (\"without\", False):\n    agents = [PPO(\"Taxi-v4\", action_masks=masked, seed=seed) for seed in range(3)]\n    runs[label] = [agent.learn(50_000, progress_bar=False).history for agent in agents]\n    scores = [minirl.evaluate(agent, episodes=100, deterministic=False, seed=0) for agent in agents]\n    print(f\"{label}:\", [round(score.mean, 1) for score in scores])\nminirl.plot(runs)",
+"source": "#| slow\nruns = {}\nfor label, masked in (\"with masks\", None), (\"without\", False):\n    agents = [PPO(\"Taxi-v4\", action_masks=masked, seed=seed) for seed in range(3)]\n    runs[label] = [agent.learn(50_000, progress_bar=False).history for agent in agents]\n    scores = [minirl.evaluate(agent, episodes=100, deterministic=False, seed=0) for agent in agents]\n    print(f\"{label}:\", [round(score.mean, 1) for score in scores])\nminirl.plot(runs)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"
@@ -51,7 +51,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "agent = PPO(\"Taxi-v4\", action_masks=True, seed=0)\naction, state = agent.predict(obs, action_masks=info[\"action_mask\"])\nassert info[\"action_mask\"][action]\n\ntry:\n    agent.predict(obs)\nexcept ValueError as error:\n    print(error)\nelse:\n    raise AssertionError(\"predict should ask for the mask\")\n\ndist, state = agent.predict_distribution(obs, action_masks=info[\"action_mask\"])\ndist.probs",
+"source": "agent = PPO(\"Taxi-v4\", seed=0).learn(1, progress_bar=False)\naction, state = agent.predict(obs, action_masks=info[\"action_mask\"])\nassert info[\"action_mask\"][action]\n\ntry:\n    agent.predict(obs)\nexcept ValueError as error:\n    print(error)\nelse:\n    raise AssertionError(\"predict should ask for the mask\")\n\ndist, state = agent.predict_distribution(obs, action_masks=info[\"action_mask\"])\ndist.probs",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"
@@ -65,7 +65,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "class Lathe(gym.Env):\n    observation_space = Box(0, 1)\n    action_space = Dict(speed=Box(0, 1), spot=MultiDiscrete([2, 3]), tool=Discrete(3))\n\n    def action_masks(self):\n        return {\"spot\": ([1, 1], [0, 0, 1]), \"tool\": [0, 1, 0]}\n\n    def reset(self, *, seed=None, options=None):\n        return 0.0, {}\n\n    def step(self, action):\n        assert action[\"spot\"][1] == 2 and action[\"tool\"] == 1\n        return 0.0, action[\"speed\"], True, False, {}\n\n\nagent = PPO(Lathe, action_masks=True, n_envs=2, n_steps=32, seed=0).learn(64, progress_bar=False)\nflat = np.array([1, 1, 0, 0, 1, 0, 1, 0])  # spot's 2 + 3 options, then tool's 3\nfor mask in Lathe().action_masks(), flat:\n    print(agent.predict(0.0, deterministic=True, action_masks=mask)[0])",
+"source": "class Lathe(gym.Env):\n    observation_space = Box(0, 1)\n    action_space = Dict(speed=Box(0, 1), spot=MultiDiscrete([2, 3]), tool=Discrete(3))\n\n    def action_masks(self):\n        return {\"spot\": ([1, 1], [0, 0, 1]), \"tool\": [0, 1, 0]}\n\n    def reset(self, *, seed=None, options=None):\n        return 0.0, {}\n\n    def step(self, action):\n        assert action[\"spot\"][1] == 2 and action[\"tool\"] == 1\n        return 0.0, action[\"speed\"], True, False, {}\n\n\nagent = PPO(Lathe, n_envs=2, n_steps=32, seed=0).learn(64, progress_bar=False)\nflat = np.array([1, 1, 0, 0, 1, 0, 1, 0])  # spot's 2 + 3 options, then tool's 3\nfor mask in Lathe().action_masks(), flat:\n    print(agent.predict(0.0, deterministic=True, action_masks=mask)[0])",
 "execution_count": null,
 "outputs": [],
 "id": "cell-9"

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Make the simulator yourself, and pass the object as the agent's env. It gets its actions as tensors on the device of its observations, whichever device the agent is on.\n\nIt may take either of two forms:\n\n- **A `VectorEnv` that gives tensors**, such as ManiSkill's `ManiSkillVectorEnv`. An episode's last observation comes in `info[\"final_observation\"]` or `info[\"final_obs\"]`, for the whole batch.\n- **A `gym.Env` with `num_envs` and batched spaces**, which resets each env in the step that ends it, as Isaac Lab's do. Those send `info[\"final_obs\"]` if their `compute_final_obs` is set. A batch of one also needs a `single_action_space`, or it is taken for a plain env.\n\nWithout a last observation, a <span title=\"docs/pitfalls/truncation.html\">timeout</span> is bootstrapped from the observation before it. That is an approximation, and minirl warns of it once.\n\n**Neither simulator has been run.** The tests use small stand-ins that follow their sources, on the CPU and on <span title=\"docs/guides/devices.html\">a simulated GPU</span>.",
+"source": "Make the simulator yourself, and pass the object as the agent's env. It gets its actions as tensors on the device of its observations, whichever device the agent is on.\n\nIt may take either of two forms:\n\n- **A `VectorEnv` that gives tensors**, such as ManiSkill's `ManiSkillVectorEnv`. An episode's last observation comes in `info[\"final_observation\"]` or `info[\"final_obs\"]`, for the whole batch.\n- **A `gym.Env` with `num_envs` and batched spaces**, which resets each env in the step that ends it, as Isaac Lab's do. Those send `info[\"final_obs\"]` if their `compute_final_obs` is set. A batch of one also needs a `single_action_space`, or it is taken for a plain env.\n\nWithout a last observation, a <span title=\"docs/pitfalls/truncation.html\">timeout</span> is bootstrapped from the observation before it. That is an approximation, and minirl warns of it once.\n\n**Neither simulator has been run.** What this page says of them comes from their sources. The tests use small stand-ins, on the CPU and on <span title=\"docs/guides/devices.html\">a simulated GPU</span>.",
 "id": "cell-1"
 },
 {
@@ -51,13 +51,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "An episode lasts over eight rollouts here, and all of them end together, so the history's return seldom changes. We evaluate on a smaller batch instead. `evaluate` needs an env of its own, since minirl cannot make another of yours.",
+"source": "An episode lasts over eight rollouts here, and all of them end together, so the history's return seldom changes. We evaluate instead. minirl cannot make another env like yours, and Isaac Lab allows only one simulation in a process.\nSo we pass `evaluate` the training env itself, between calls of `learn`. Training then goes on with fresh episodes, so make each call last for several.",
 "id": "cell-7"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\ndef score(agent):\n    agent.history.record(\"greedy\", minirl.evaluate(agent, Pendulums(64), 64, seed=0).mean)\n\n\nhistory = agent.learn(3_000_000, score, progress_bar=False).history\nfig, axes = figure(2)\nfor ax, key, label in zip(axes, [\"greedy\", \"learning_rate\"], [\"greedy return\", \"learning rate\"]):\n    ax.plot([steps / 1e6 for steps in history[\"timesteps\"]], history[key])\n    ax.set(xlabel=\"millions of env steps\", ylabel=label)\nassert history[\"greedy\"][-1] > -250\nprint(f\"One seed: a greedy return of {history['greedy'][-1]:.0f}.\")",
+"source": "#| slow\nfor _ in range(4):\n    agent.history.record(\"greedy\", minirl.evaluate(agent, agent.env, 256, seed=0).mean)\n    history = agent.learn(4096 * 400, progress_bar=False).history\nhistory.record(\"greedy\", minirl.evaluate(agent, agent.env, 256, seed=0).mean)\n\nfig, axes = figure(2)\nfor ax, key, label in zip(axes, [\"greedy\", \"learning_rate\"], [\"greedy return\", \"learning rate\"]):\n    known = [(t / 1e6, x) for t, x in zip(history[\"timesteps\"], history[key]) if not math.isnan(x)]\n    ax.plot(*zip(*known), marker=\"o\" if key == \"greedy\" else \"\")\n    ax.set(xlabel=\"millions of env steps\", ylabel=label)\nassert history[\"greedy\"][-1] > -250\nprint(f\"One seed: a greedy return of {history['greedy'][-1]:.0f}.\")",
 "execution_count": null,
 "outputs": [],
 "id": "cell-8"
@@ -65,8 +65,14 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## What it costs\n\nminirl's rollouts are NumPy, so each step copies the observations, rewards and flags to the CPU, and the actions back. A library that keeps everything on a GPU avoids that, and how much it matters there has not been measured.\nOn a CPU, <span title=\"docs/benchmarks/tensor_envs.html\">the benchmark</span> compares minirl with rsl_rl.\n\nAt each step minirl handles the batch as whole arrays, and loops in Python only over the episodes that end. To avoid a loop over the envs with <span title=\"docs/guides/action-masks.html\">action masks</span>, give them as one table of flags, a row for each env.",
+"source": "`evaluate` lets each env finish one episode before the one that counts, since a simulator may start them at random ages.\n\n## Isaac Lab\n\nPass the env that `gym.make` returns. If its observation has both a `\"policy\"` and a `\"critic\"` part, only the critic sees the second; `critic_keys=[]` shows it to both. Its locomotion tasks start their first episodes at random ages, and the history leaves those out.\n`EvalCallback` needs a second env, so it cannot be used here. Evaluate as above.\n\n## ManiSkill\n\nManiSkill ends an episode on success, with `terminated`, and its dense rewards are positive. Given that, an agent <span title=\"docs/pitfalls/avoided-success.html\">learns to avoid success</span>. Let the episodes run to their time limit:\n\n```python\nimport mani_skill.envs\nfrom mani_skill.vector.wrappers.gymnasium import ManiSkillVectorEnv\n\nsimulator = gym.make(\"PickCube-v1\", num_envs=1024, obs_mode=\"state\")\nenvs = ManiSkillVectorEnv(simulator, ignore_terminations=True)\nagent = PPO(envs, n_steps=50, batch_size=1600, info_keywords=[\"success\"])\n```\n\n`info/success` is then the share of episodes that are a success at their last step.\n\n## EnvPool\n\nEnvPool gives NumPy arrays, and is passed in the same way. It ignores `reset(seed=...)`, with a warning, so neither the agent's `seed` nor that of `evaluate` reaches its envs. Give it its own, as in\n`envpool.make(\"CartPole-v1\", \"gymnasium\", num_envs=16, seed=1000 * run)`. Its envs take that seed and the next ones, so <span title=\"docs/pitfalls/seeding.html\">leave a gap</span> between runs. To repeat an evaluation, make a new pool for it.",
 "id": "cell-9"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## What it costs\n\nminirl's rollouts are NumPy, so each step copies the observations, rewards and flags to the CPU, and the actions back. A library that keeps everything on a GPU avoids that, and how much it matters there has not been measured.\nOn a CPU, <span title=\"docs/benchmarks/tensor_envs.html\">the benchmark</span> compares minirl with rsl_rl.\n\nAt each step minirl handles the batch as whole arrays, and loops in Python only over the episodes that end. To avoid a loop over the envs with <span title=\"docs/guides/action-masks.html\">action masks</span>, give them as one table of flags, a row for each env.",
+"id": "cell-10"
 }
 ],
 "metadata": {

@@ -51,7 +51,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "class Quiz(gym.Env):\n    \"\"\"The observation is the question's number, and whether the last answer was right.\"\"\"\n\n    observation_space, action_space = MultiDiscrete([9, 2]), Discrete(4)\n    answers = [2, 0, 3, 1, 1, 3, 0, None]\n\n    def reset(self, *, seed=None, options=None):\n        self.t = self.right = 0\n        return np.array([0, 0]), {}\n\n    def step(self, action):\n        reward, self.right = self.right, int(action == self.answers[self.t])\n        self.t += 1\n        return np.array([self.t, self.right]), float(reward), self.t == 8, False, {}\n\n\ndef trial(env, steps):\n    wide = {\"n_envs\": 64, \"n_steps\": 4}\n    makers = {\"right\": PPO, \"one step stale\": OneStepStale}\n    runs = compare({k: lambda s, c=c: c(env, seed=s, **wide) for k, c in makers.items()}, steps)\n    curves(runs)\n    return [[score(agent) for agent in agents] for agents in runs.values()]",
+"source": "class Quiz(gym.Env):\n    \"\"\"The observation is the question's number, and whether the last answer was right.\"\"\"\n\n    observation_space, action_space = MultiDiscrete([9, 2]), Discrete(4)\n    answers = [2, 0, 3, 1, 1, 3, 0, None]\n\n    def reset(self, *, seed=None, options=None):\n        self.t = self.right = 0\n        return np.array([0, 0]), {}\n\n    def step(self, action):\n        reward, self.right = self.right, int(action == self.answers[self.t])\n        self.t += 1\n        return np.array([self.t, self.right]), float(reward), self.t == 8, False, {}\n\n\ndef trial(env, steps, n_envs=64):\n    wide = {\"n_envs\": n_envs, \"n_steps\": 4}\n    makers = {\"right\": PPO, \"one step stale\": OneStepStale}\n    runs = compare({k: lambda s, c=c: c(env, seed=s, **wide) for k, c in makers.items()}, steps)\n    curves(runs)\n    return [[score(agent) for agent in agents] for agents in runs.values()]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"
@@ -67,13 +67,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Each score is the area under a curve: a seed's training return, averaged over the whole run (<span title=\"docs/pitfalls/index.html#what-they-cost\">how to read this line</span>).\n\nEvery rollout ends on the fourth question or on the episode's end. The agent with the stale value learns six answers and never the fourth, however long it trains. Now the same two agents on CartPole:",
+"source": "Each score is the area under a curve: a seed's training return, averaged over the whole run (<span title=\"docs/pitfalls/index.html#what-they-cost\">how to read this line</span>).\n\nEvery rollout ends on the fourth question or on the episode's end. The agent with the stale value learns six answers and never the fourth, however long it trains. Now the same two agents on CartPole, in 16 envs because its episodes are longer:",
 "id": "cell-9"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\ntask = \"a stale bootstrap every 4 steps, CartPole, PPO, 15,000 steps\"\ndamage(*trial(\"CartPole-v1\", 15_000), random_return(\"CartPole-v1\"), task)",
+"source": "#| slow\ntask = \"a stale bootstrap every 4 steps, CartPole, PPO, 15,000 steps\"\ndamage(*trial(\"CartPole-v1\", 15_000, n_envs=16), random_return(\"CartPole-v1\"), task)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "import warnings\n\nimport gymnasium as gym\nimport numpy as np\nfrom gymnasium.spaces import Discrete, MultiDiscrete\n\nimport minirl\nfrom minirl import PPO\nfrom minirl.testing.trials import compare, damage, fails_then_passes, random_return\nfrom minirl.tools.style import BLUE, VERMILION, figure",
+"source": "import gymnasium as gym\nimport numpy as np\nfrom gymnasium.spaces import Discrete, MultiDiscrete\n\nimport minirl\nfrom minirl import PPO\nfrom minirl.testing.trials import compare, damage, fails_then_passes, random_return\nfrom minirl.tools.style import BLUE, VERMILION, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-1"
@@ -59,13 +59,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "By the score of one life, the wrapper wins. By the score of the game, it loses: an agent whose world ends with each life has no use for more lives. The damage line is what you lose by trusting the first comparison.\n\n## Why, and the fix\n\nTraining may change the task in any way that helps: shorter episodes, clipped rewards, shaping. The score must come from the task as it was set. There are two ways to get it.\n\n- Evaluate on an env without those wrappers: `minirl.evaluate(agent, env=Game)`.\n- Put `RecordEpisodeStatistics` *inside* them, and read `info[\"episode\"]`, which then comes only at a game's end.\n\n<span title=\"docs/reference/tools/evaluation.html#evaluation\">`evaluate`</span> reports the returns of the env that it is given. It warns when it can see that they are not the game's: an episode ends with lives left, or a recorder inside disagrees.\nThe training history's `episode_return` is also by life. <span title=\"docs/guides/pixels.html\">The guide to pixels</span> shows the Atari wrappers.\n\n## The test\n\nScore an agent whose true score you know. The result must be that score, or come with a warning that it is not.",
+"source": "By the score of one life, the wrapper wins. By the score of the game, it loses: an agent whose world ends with each life has no use for more lives. The damage line is what you lose by trusting the first comparison.\n\n## Why, and the fix\n\nTraining may change the task in any way that helps: shorter episodes, clipped rewards, shaping. The score must come from the task as it was set. There are two ways to get it.\n\n- Evaluate on an env without those wrappers: `minirl.evaluate(agent, env=Game)`.\n- Put `RecordEpisodeStatistics` *inside* them, and read `info[\"episode\"]`, which then comes only at a game's end.\n\n<span title=\"docs/reference/tools/evaluation.html\">`evaluate`</span> plays the env that it is given, and <span title=\"docs/reference/tools/scores.html\">refuses</span> when it can see that the returns are not the game's: an episode ends with lives left, the rewards are clipped, or a recorder inside disagrees.\nThe training history's `episode_return` is what the agent learns from, so it is by life. <span title=\"docs/guides/pixels.html#atari\">The guide to pixels</span> shows how to score an Atari game.\n\n## The test\n\nScore an agent whose true score you know. The result must be that score, or a refusal.",
 "id": "cell-8"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "def test_the_score_is_the_games_or_says_so(scorer):\n    for env in Game, EndAtLostLife:\n        with warnings.catch_warnings(record=True, action=\"always\") as caught:\n            found = scorer(greedy, env)\n        said = [str(w.message) for w in caught if \"not the game's score\" in str(w.message)]\n        assert (found == 9) != bool(said), f\"a score of {found}, with the warnings {said}\"\n    print(said[0])\n\n\ndef evaluated(agent, env):\n    return minirl.evaluate(agent, env, episodes=2).mean\n\n\nfails_then_passes(test_the_score_is_the_games_or_says_so, summed_until_done, evaluated)",
+"source": "def test_the_score_is_the_games_or_is_refused(scorer):\n    assert scorer(greedy, Game) == 9\n    try:\n        found = scorer(greedy, EndAtLostLife)\n    except ValueError as refusal:\n        print(refusal)\n    else:\n        assert found == 9, f\"a score of {found}\"\n\n\ndef evaluated(agent, env):\n    return minirl.evaluate(agent, env, episodes=1).mean\n\n\nfails_then_passes(test_the_score_is_the_games_or_is_refused, summed_until_done, evaluated)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-9"

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "import warnings\n\nimport gymnasium as gym\nimport numpy as np\nfrom gymnasium.spaces import Box, Discrete\n\nfrom minirl import PPO\nfrom minirl.testing.trials import compare, damage, fails_then_passes, random_return, score\nfrom minirl.tools.style import RIGHT, figure",
+"source": "from functools import partial\n\nimport gymnasium as gym\nimport numpy as np\nfrom gymnasium.spaces import Box, Discrete\nfrom gymnasium.wrappers import TransformAction\n\nfrom minirl import PPO\nfrom minirl.testing.trials import compare, damage, fails_then_passes, random_return, score\nfrom minirl.tools.style import RIGHT, WRONG, figure",
 "execution_count": null,
 "outputs": [],
 "id": "cell-1"
@@ -17,13 +17,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Symptom\n\nThe return is flat from the first update, or hugely negative. The actions that you print are in the thousands, where you expected numbers near 1. The same env works in a library that ignores the bounds.\n\n## The bug\n\nThe best action here is 1, and one that is 2 or more away earns next to nothing. The env's author had no limit in mind, and wrote a large number.",
+"source": "## Symptom\n\nThe return is flat from the first update, or hugely negative. The actions that you print are in the thousands, where you expected numbers near 1. The same env works in a library that ignores the bounds.\n\n## The bug\n\nThe best action here is 1, and one that is 2 or more away earns next to nothing. The env's author had no limit in mind, and wrote a large number. minirl sees through a number as large as this one, so we make the mistake for it: `believes` builds the policy for ±1, and scales that to the bounds.",
 "id": "cell-2"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "class Dial(gym.Env):\n    observation_space = Discrete(1)\n\n    def __init__(self, bound=1e6):  # the bug\n        self.action_space = Box(-bound, bound, (1,))\n\n    def reset(self, *, seed=None, options=None):\n        return 0, {}\n\n    def step(self, action):\n        return 0, float(np.exp(-((action[0] - 1.0) ** 2))), True, False, {}\n\n\ndef make(bound, seed=0):\n    with warnings.catch_warnings(action=\"ignore\"):  # minirl's warning is shown further down\n        return PPO(Dial, env_kwargs={\"bound\": bound}, seed=seed)\n\n\nfor bound in 2, 1e6:\n    actions = make(bound).learn(1_000, progress_bar=False).predict(np.zeros(1_000, int))[0]\n    typical = f\"{np.median(actions):,.1f} ± {actions.std():,.1f}\"\n    print(f\"bounds of ±{bound:,.0f}: after 1,000 steps a typical action is {typical}\")",
+"source": "class Dial(gym.Env):\n    observation_space = Discrete(1)\n\n    def __init__(self, bound=1e6):  # the bug\n        self.action_space = Box(-bound, bound, (1,))\n\n    def reset(self, *, seed=None, options=None):\n        return 0, {}\n\n    def step(self, action):\n        return 0, float(np.exp(-((action[0] - 1.0) ** 2))), True, False, {}\n\n\ndef believes(bound, seed=0):\n    def scaled():\n        return TransformAction(Dial(bound), lambda action: bound * action, Box(-1, 1, (1,)))\n\n    return PPO(scaled, seed=seed)\n\n\ndef sees_through(bound, seed=0):\n    return PPO(Dial, env_kwargs={\"bound\": bound}, seed=seed)\n\n\ndef actions_of(agent, bound):\n    \"\"\"What reaches the dial.\"\"\"\n    return agent.predict(np.zeros(1_000, int))[0] * (bound / agent.action_space.high)\n\n\nfor bound in 2, 1e6:\n    actions = actions_of(believes(bound).learn(1_000, progress_bar=False), bound)\n    typical = f\"{np.median(actions):,.1f} ± {actions.std():,.1f}\"\n    print(f\"bounds of ±{bound:,.0f}: after 1,000 steps a typical action is {typical}\")",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"
@@ -31,13 +31,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## The damage\n\nThe same task, with nothing changed but the declared bounds. The first point has no bounds at all.",
+"source": "## The damage\n\nThe same task, with nothing changed but the declared bounds.",
 "id": "cell-4"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nbounds = [np.inf, 2, 10, 100, 1e4, 1e6]\nruns = compare({bound: lambda seed, b=bound: make(b, seed) for bound in bounds}, 6_000)\nscores = {bound: [score(agent) for agent in agents] for bound, agents in runs.items()}\n\n_, ax = figure()\nax.plot(np.mean(list(scores.values()), 1), **RIGHT)\nax.plot(list(scores.values()), \"k.\")\nax.set(xlabel=\"declared bound\", ylabel=\"mean return over the run\", xticks=range(6))\nax.set_xticklabels([\"none\", \"2\", \"10\", \"100\", \"10,000\", \"1,000,000\"])\nfloor = random_return(Dial, 2_000)\ndamage(scores[2], scores[1e6], floor, \"a dial whose best setting is 1, bounds of 1e6 against 2\")",
+"source": "#| slow\nbounds, scores = [2, 10, 100, 1e4, 1e6], {}\n_, ax = figure()\nfor make, label, style in (sees_through, \"minirl\", RIGHT), (believes, \"believes any bound\", WRONG):\n    runs = compare({bound: partial(make, bound) for bound in bounds}, 6_000)\n    scores[make] = np.array([[score(agent) for agent in agents] for agents in runs.values()])\n    ax.plot(scores[make].mean(1), marker=\"o\", label=label, **style)\nax.set(xlabel=\"declared bound\", ylabel=\"mean return over the run\", xticks=range(5))\nax.set_xticklabels([f\"{bound:,.0f}\" for bound in bounds])\nax.legend()\nright, wrong, floor = scores[sees_through][-1], scores[believes][-1], random_return(Dial, 2_000)\ndamage(right, wrong, floor, \"a dial whose best setting is 1, with bounds of 1e6\")",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"
@@ -45,13 +45,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Each score is the area under a curve: a seed's training return, averaged over the whole run (<span title=\"docs/pitfalls/index.html#what-they-cost\">how to read this line</span>).\n\nThe harm begins long before a million. What counts is the ratio of the bounds to the precision that the task needs.\n\n## Why, and the fix\n\nA policy has to start somewhere, and the bounds are the only hint that the env gives. <span title=\"docs/course/04_models.html\">minirl's Gaussian head</span> measures its mean in half-widths of the `Box`, and its noise too, up to a half-width of 10,000. So `Box(0, 1000)` learns as `Box(-1, 1)` does.\nWith bounds of a million, hardly a sample lands near 1. And one small gradient step moves the mean by thousands, so a smaller `log_std_init` does not cure it. A tanh that is scaled to the bounds has the same trouble.\n\nA library that ignores the bounds and starts with a standard deviation of 1 is lucky on this env. It has the opposite fault: if the useful actions *are* in the thousands, it never gets there.\n\n- Declare the range that is of use, and not the range that is legal. Best of all, declare `Box(-1, 1)` and scale inside the env.\n- If there is truly no limit, write `np.inf`. minirl then starts near 0 with a standard deviation of 0.6, as it does for bounds of $10^9$ or more.\n- If the env is not yours, wrap it: `TransformAction(env, lambda a: a, Box(-2, 2, shape))`.\n\nNo library can know which range is useful. minirl warns above a half-width of 10,000, and <span title=\"docs/guides/doctor.html\">the doctor</span> advises from 1,000.\n\n## The test\n\nLook at an untrained agent's actions. They must be of the size that the task needs, or else the library must have said something. A bound at float32's maximum is a common way to write \"no limit\", and should count as that.",
+"source": "Each score is the area under a curve: a seed's training return, averaged over the whole run (<span title=\"docs/pitfalls/index.html#what-they-cost\">how to read this line</span>).\n\nThe harm begins long before a million, and there minirl suffers it too. What counts is the ratio of the bounds to the precision that the task needs.\n\n## Why, and the fix\n\nA policy has to start somewhere, and the bounds are the only hint that the env gives. <span title=\"docs/course/04_models.html\">minirl's Gaussian head</span> measures its mean in half-widths of the `Box`, and its noise too, up to a half-width of 10,000. So `Box(0, 1000)` learns as `Box(-1, 1)` does.\nIf bounds of a million are believed, hardly a sample lands near 1. And one small gradient step moves the mean by thousands, so a smaller `log_std_init` does not cure it. A tanh that is scaled to the bounds has the same trouble.\n\nA library that ignores the bounds and starts with a standard deviation of 1 is lucky on this env. It has the opposite fault: if the useful actions *are* in the thousands, it never gets there.\n\n- Declare the range that is of use, and not the range that is legal. Best of all, declare `Box(-1, 1)` and scale inside the env.\n- If there is truly no limit, write `np.inf`. minirl then starts near 0 with a standard deviation of 0.6.\n- If the env is not yours, wrap it: `TransformAction(env, lambda a: a, Box(-2, 2, shape))`.\n\nNo library can know which range is useful. minirl takes bounds that reach 100,000 on both sides of zero to mean \"no limit\", and learns as if they were infinite. If your actions really are that large, declare `Box(-1, 1)` and scale them.\nOther bounds are believed, since `Box(0, 1e6)` may well be a price. minirl points them out above a half-width of 10,000, and <span title=\"docs/guides/doctor.html\">the doctor</span> gives advice from a half-width of 1,000.\n\n## The test\n\nLook at an untrained agent's actions. For the usual ways to write \"no limit\", they must be of the size that they would have without one.",
 "id": "cell-6"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "def test_the_first_actions_are_useful_or_there_is_a_warning(make_agent):\n    for bound in 2, np.inf, float(np.finfo(\"float32\").max), 1e6:\n        with warnings.catch_warnings(record=True, action=\"always\") as caught:\n            agent = make_agent(bound)\n        said = [str(w.message) for w in caught if \"wide-bounds\" in str(w.message)]\n        size = np.median(abs(agent.predict(np.zeros(200, int))[0]))\n        assert (size < 3) != bool(said), f\"actions near {size:.2g}, with the warnings {said}\"\n        assert size < 3 or bound == 1e6, f\"{bound:.2g} was taken for a real bound\"\n    print(said[0])\n\n\nfails_then_passes(\n    test_the_first_actions_are_useful_or_there_is_a_warning,\n    make,\n    lambda bound: PPO(Dial, env_kwargs={\"bound\": bound}, seed=0),\n)",
+"source": "def test_the_first_actions_are_small(make_agent):\n    for bound in 2, 1e6, 1e30:\n        size = np.median(abs(actions_of(make_agent(bound), bound)))\n        assert size < 3, f\"with bounds of {bound:.0g}, actions are near {size:.2g}\"\n\n\nfails_then_passes(test_the_first_actions_are_small, believes, sees_through)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-7"

@@ -29,7 +29,7 @@ from .._networks import blanks, without
 from ..devices import Array, RandomStream, to_numpy
 from ..envs._adapters import Boundary, Tidy
 from ..envs._checks import Spaces, check_observations, check_same_spaces
-from ..envs._infos import as_arrays
+from ..envs._infos import as_arrays, layers
 from ..envs._recipe import Env, EnvLike, Envs, Recipe
 from ..envs._supply import EnvSupply, found
 from ..parsing import count, optional, parse
@@ -243,7 +243,9 @@ def _width(agent: BaseAgent, recipe: Recipe, episodes: int) -> int:
 def _opened(supply: EnvSupply, width: int, seeds: range) -> Iterator[Envs]:
     """The envs, with a `OneEpisode` round each single env that can be reached."""
     envs = supply.open(width, partial(OneEpisode, stop=seeds.stop))
-    if not (isinstance(envs, Boundary) and isinstance(bare := envs.unwrapped, SyncVectorEnv)):
+    bare = envs.unwrapped
+    looks_inside = any(hasattr(layer, "action_masks") for layer in layers(envs))
+    if looks_inside or not (isinstance(envs, Boundary) and isinstance(bare, SyncVectorEnv)):
         yield envs
         return
     members, stop = bare.envs, max(seeds.stop, seeds.start + envs.num_envs)
