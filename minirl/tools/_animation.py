@@ -137,9 +137,9 @@ def play(
     env: EnvLike | None = None,  # None: a new one. An env object needs `render_mode="rgb_array"`.
     path: PathLike | None = None,  # A .gif, .webp or .png file to write as well.
     *,
-    deterministic: bool = True,
+    deterministic: bool = True,  # Take the most likely action instead of sampling one.
     seed: int | None = None,
-    max_episode_steps: int | None = 2000,
+    max_episode_steps: int | None = 2000,  # Cut the episode here. None: as `evaluate` would.
     width: int = 400,  # The most pixels across.
 ) -> Animation:  # The animation, which a notebook plays.
     """One episode as an animation at most `width` pixels wide. With a `path`, save it too."""

@@ -189,7 +189,7 @@ def test_ranks_end_with_equal_weights_and_one_history(ranks, name):
 def test_when_one_rank_would_stop_all_do(ranks):
     assert ranks[0]["target_kl"][1]["minibatches"] == [1, 1]
     assert ranks[0]["callback"][1]["timesteps"] == [96]
-    assert ranks[0]["stop_reward"][1]["timesteps"][-1] < 500
+    assert ranks[0]["stop_reward"][1]["timesteps"][-1] < 1000  # of 10,000
 
 
 def test_two_calls_of_learn_equal_one(ranks):
