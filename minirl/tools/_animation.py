@@ -138,7 +138,7 @@ def play(
     path: PathLike | None = None,  # A .gif, .webp or .png file to write as well.
     *,
     deterministic: bool = True,  # Take the most likely action instead of sampling one.
-    seed: int | None = None,
+    seed: int | None = None,  # Seeds the env and any sampling. None draws one.
     max_episode_steps: int | None = 2000,  # Cut the episode here. None: as `evaluate` would.
     width: int = 400,  # The most pixels across.
 ) -> Animation:  # The animation, which a notebook plays.
