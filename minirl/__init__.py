@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from .spaces import n_params as n_params
     from .testing import doctor as doctor, probe as probe
     from .tools._animation import play as play
+    from .tools._comparing import compare as compare
     from .tools._evaluation import evaluate as evaluate
     from .tools._export import export as export
-    from .tools._plots import compare as compare, plot as plot
+    from .tools._plots import plot as plot
 
 __version__ = "0.1.0"
 
@@ -45,9 +46,10 @@ _HOMES = {
     ".spaces": "n_params",
     ".testing": "doctor probe",
     ".tools._animation": "play",
+    ".tools._comparing": "compare",
     ".tools._evaluation": "evaluate",
     ".tools._export": "export",
-    ".tools._plots": "compare plot",
+    ".tools._plots": "plot",
 }
 if not TYPE_CHECKING:
     __all__, __getattr__ = _lazily(__name__, _HOMES)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from torch import Tensor
 
 from ._agent.history import add_metrics
-from ._agent.optimizer import named_weights
+from ._agent.parts import all_weights
 from .a2c import A2C
 from .agent import Metrics, approx_kl, summarize
 from .normalization import merge, moments, reward_scale
@@ -39,7 +39,7 @@ def _push(worker: "Worker") -> _Push:
     (batch,) = agent.prepare(rollout, reward_scale(seen)).epoch()
     with agent.policy.mode(learning=True):
         metrics = agent.backward(batch, first=True)
-    gradients = {name: p.grad for name, p in named_weights(agent.policy).items()}
+    gradients = {name: p.grad for name, p in all_weights(agent).items()}
     episodes = [e._replace(env=worker.first_env + e.env) for e in episodes]  # among all workers'
     return _Push((rollout, episodes), gradients, list(agent.policy.model.buffers()), metrics)
 
@@ -85,8 +85,8 @@ class A3C(A2C):
         push, self._arrived = self._arrived, None
         if push is None:
             return add_metrics(super().optimize(data), staleness=0.0)
-        for name, p in named_weights(self.policy).items():
-            grad = push.gradients[name]
+        for name, p in all_weights(self).items():
+            grad = push.gradients.get(name)
             p.grad = grad.to(p.device) if grad is not None and p.requires_grad else None
         self.optim.step()
         self._applied += 1

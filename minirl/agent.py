@@ -19,7 +19,8 @@ from torch import Tensor, nn
 from ._agent.base import BaseAgent
 from ._agent.guards import check_replay, check_terms, has_kl, interruptible, non_finite_loss
 from ._agent.history import add_metrics
-from ._agent.optimizer import check_optimizer
+from ._agent.optimizer import check_rate
+from ._agent.parts import before_update
 from ._agent.watching import Callback, watching
 from .advantages import explained_variance, gae
 from .devices import to_floats
@@ -179,6 +180,7 @@ class Agent(Learner):
 
     def update(self, rollout: Rollout, episodes: Sequence[Episode] = ()) -> None:
         """Learn from a rollout, then refresh the statistics. `episodes` are those it ended."""
+        before_update(self)  # finds any weights that the user has added or changed
         real, seen = rollout.real, self.return_moments
         if self.normalize_reward:
             seen = merge([seen, self.peers.pool(moments(rollout.discounted[real]))])
@@ -215,7 +217,7 @@ class Agent(Learner):
     def _set_rate(self, rate: float) -> float:
         """Give the optimiser `rate`, as `adaptive_lr` has scaled it, and return that."""
         rate *= self.rate_scale if self.adaptive_lr else 1
-        check_optimizer(self.optim, self.policy, self.parameters, rate)
+        check_rate(self.optim, rate)
         for group in self.optim.param_groups:  # `last_lr` lets that check see a rate set by hand
             group["lr"] = group["last_lr"] = rate * group.get("lr_scale", 1)
         return rate

@@ -8,7 +8,7 @@ __all__ = ['Policy', 'step', 'act', 'restart']
 # %% ../nbs/course/06_policy.ipynb #96f64aa8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import torch
 from gymnasium import Space
@@ -32,6 +32,14 @@ def _initial_state(model: nn.Module, n: int, device: torch.device) -> State:
     if odd := {s.dtype for s in state} - {torch.float32, torch.int64, torch.uint8, torch.bool}:
         raise ValueError(f"a state is stored as float32, int64, uint8 or bool, got {odd.pop()}")
     return tuple(s.detach().to(device) for s in state)
+
+# %% ../nbs/course/06_policy.ipynb #e7eaafd5
+def _keep_frozen_in_eval(model: nn.Module) -> None:
+    for module in model.modules():
+        weights = list(module.parameters())
+        if weights and not any(p.requires_grad for p in weights):
+            for layer in module.modules():
+                layer.training = isinstance(layer, nn.RNNBase) and not layer.dropout
 
 # %% ../nbs/course/06_policy.ipynb #c190dcfc
 class Policy(nn.Module):
@@ -60,6 +68,13 @@ class Policy(nn.Module):
     def device(self) -> torch.device:
         """Where the model is."""
         return self._anchor.device
+
+    def train(self, mode: bool = True) -> Self:  # The policy itself.
+        """As for any module, but frozen parts stay in eval mode. `mode` is True for train mode."""
+        super().train(mode)
+        if mode:
+            _keep_frozen_in_eval(self.model)
+        return self
 
     @contextmanager
     def mode(self, *, learning: bool) -> Iterator[None]:  # A context manager, which undoes it.

@@ -6,33 +6,27 @@
 __all__ = ['T', 'Peers', 'find_peers', 'RolloutSource', 'BaseAgent', 'LiveEnvs']
 
 # %% ../../nbs/reference/agent/base.ipynb #ccfdefd7
-import io
 import math
 import os
-import pickle
 import re
-import secrets
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from copy import copy, deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self, TypeVar
 
-import cloudpickle
 import torch
-from gymnasium.vector import AsyncVectorEnv
 from torch import nn
 
-from . import building, optimizer
+from . import building, copies, optimizer, parts
 from .building import EncoderFactory, ModelFactory
-from .checkpoint import load_as
+from .checkpoint import SCALES, load_as
 from .files import PathLike, contents, write
 from .guards import check_no_leak, whole_episodes
 from .history import History
 from .optimizer import frozen_weights, named_weights
 from .prediction import Memory, only_action, run_actor, run_agent
-from .using import IN_USE
+from .using import Definitions, keep_definitions, own_scope
 from ..devices import RandomStream, draw_seed, resolve_device, to_numpy
 from ..distributions import Distribution
 from ..envs._checks import Spaces
@@ -121,7 +115,7 @@ class BaseAgent(Settings):
         observation_space: One env's observation space.
         action_space: One env's action space.
         optim: The optimiser.
-        parameters: The list of tensors that the optimiser updates.
+        parameters: The list of all its weights: the policy's, and those that a subclass adds.
         source: Where rollouts come from. None until the first is needed, and after `close`.
         peers: The other learners, under `torchrun`.
         random: The agent's own `RandomStream`.
@@ -135,10 +129,19 @@ class BaseAgent(Settings):
 
     default_steps: ClassVar[int] = 32  # in each of 16 envs; fewer envs take more
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in {"__post_init__", *vars(cls).keys() & {"__init__"}}:
+            if not hasattr(constructor := getattr(cls, name), "__wrapped__"):
+                setattr(cls, name, parts.seeded(constructor))
+
+    @parts.seeded
     def __post_init__(self) -> None:
+        assert self.seed is not None
+        self._using: Definitions = {}
+        keep_definitions(self)
         self.peers = find_peers()
         self.device = resolve_device(self.peers.place(self.device))
-        self.seed = secrets.randbits(31) if self.seed is None else self.seed
         self.random = RandomStream(self.seed, self.device)
         self.source: RolloutSource | None = None
         with self.random.active():
@@ -152,8 +155,8 @@ class BaseAgent(Settings):
         self.num_timesteps, self.history, self.return_moments = 0, History(), Moments()
         self.rate_scale = 1.0  # what adaptive_lr has multiplied the rate by
         self.env_kwargs = own_copy(self.env_kwargs)  # a sweep may reuse its dict
-        self._using = set(IN_USE)  # what `using` had swapped while this agent was built or trained
         self.is_learning, self._built = False, True
+        self._attributes = {*vars(self), "_attributes"}  # any others are the user's
 
     def _build(self) -> None:
         self.observation_space, self.action_space = self.supply.spaces
@@ -172,14 +175,30 @@ class BaseAgent(Settings):
         building.check_sizes(self, self.supply.spaces)
         self.policy = building.build_policy(self, self.supply.spaces, self.model, self.encoder)
         self.policy.to(self.device)
-        self.parameters = list(named_weights(self.policy).values())
+        self._named = named_weights(self.policy)
+        self.parameters = list(self._named.values())
         self.optim = self.new_optimizer()
-        self._first_groups = optimizer.describe_groups(self.optim, named_weights(self.policy))
-        self._first_frozen = frozen_weights(self.policy)
+        self._first_weights = parts.weight_sample(self.policy)
+        self._first_optimizer: dict[str, Any] = {}
+        self._first_frozen: list[str] = []
         if self.n_steps is None:
             steps = math.ceil(self.default_steps * max(1, 16 / self.n_envs))
             self.n_steps = max(steps, self.seq_len or 1)
         self._check_together(self.settings)
+
+    def _note_start(self) -> None:
+        """Remember what the constructors made, so that changes by hand can be told from it."""
+        named = parts.gather(self)
+        self._first_optimizer = optimizer.describe_optimizer(self.optim, named)
+        self._first_frozen = frozen_weights(named)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        built = vars(self).get("_built")
+        super().__setattr__(name, parts.placed(value, self.policy.device) if built else value)
+        if built and name in SCALES:
+            vars(self)[SCALES[name]] = 1.0
+        if built and name == "freeze_obs_stats" and not value:
+            self._first_weights = parts.weight_sample(self.policy)
 
     def new_optimizer(self) -> torch.optim.Optimizer:  # A new one, as `optimizer` names it.
         """The optimiser for `self.parameters`. Its learning rate is set before every update."""
@@ -229,7 +248,7 @@ class BaseAgent(Settings):
     def collect(self) -> tuple[Rollout, list[Episode]]:  # With `n_steps` in each env.
         """The next rollout, and the episodes that ended in it."""
         try:
-            with self.random.active():
+            with own_scope(self), self.random.active():
                 self.source = self.source or self.open_source()
                 rollout, episodes = self.source.collect(self.rollout_shape[0], self.gamma)
             check_no_leak(self.policy, rollout.obs, self.critic_keys or ())
@@ -276,18 +295,20 @@ class BaseAgent(Settings):
 
         Returns: An action for the env, or a batch of them, and the next state.
         """
-        out, policy = run_actor(self, obs, state, episode_start, action_masks), self.policy
-        dist = policy.distribution(out.params)
-        sample = dist.mode() if deterministic else dist.sample()
-        action = policy.to_action(tree_map(to_numpy, sample))
+        with own_scope(self):
+            out, policy = run_actor(self, obs, state, episode_start, action_masks), self.policy
+            dist = policy.distribution(out.params)
+            sample = dist.mode() if deterministic else dist.sample()
+            action = policy.to_action(tree_map(to_numpy, sample))
         return tree_map(only_action, policy.actions, action) if out.single else action, out.state
 
     def predict_distribution(
         self, obs: Tree, state: Memory = None, episode_start: Any = None, action_masks: Any = None
     ) -> tuple[Distribution, Memory]:  # The distribution over actions, and the next state.
         """`(distribution, state)`, for looking at probabilities."""
-        out = run_actor(self, obs, state, episode_start, action_masks)
-        return self.policy.distribution(out.params[0] if out.single else out.params), out.state
+        with own_scope(self):
+            out = run_actor(self, obs, state, episode_start, action_masks)
+            return self.policy.distribution(out.params[0] if out.single else out.params), out.state
 
     def predict_value(
         self, obs: Tree, state: Memory = None, episode_start: Any = None
@@ -295,17 +316,20 @@ class BaseAgent(Settings):
         """The critic's estimate, in the env's units. `state` is what `predict` would get."""
         if not self.use_critic:
             raise ValueError("predict_value needs a critic, but this agent has use_critic=False")
-        out = run_agent(self, obs, state, episode_start)
-        values = to_numpy(out.values) * reward_scale(self.return_moments)
+        with own_scope(self):
+            out = run_agent(self, obs, state, episode_start)
+            values = to_numpy(out.values) * reward_scale(self.return_moments)
         return float(values[0]) if out.single else values
 
     def state_dict(self) -> dict[str, Any]:  # Weights, optimiser, counts and random state.
-        """All that training has changed, the history aside. A subclass adds what it keeps."""
-        named, thawed = named_weights(self.policy), dict.fromkeys(self._first_frozen, True)
+        """All that training has changed, the history aside. A subclass adds its own numbers."""
+        named, thawed = parts.gather(self), dict.fromkeys(self._first_frozen, True)
         return {
             "policy": self.policy.state_dict(),
-            "trainable": thawed | dict.fromkeys(frozen_weights(self.policy), False),
-            "optimizer": optimizer.save_optimizer(self.optim, named, self._first_groups),
+            "parts": parts.save_parts(self),
+            "trainable": thawed | dict.fromkeys(frozen_weights(named), False),
+            "pretrained": parts.is_pretrained(self),
+            "optimizer": optimizer.save_optimizer(self.optim, named, self._first_optimizer),
             "rate_scale": self.rate_scale,
             "num_timesteps": self.num_timesteps,
             "return_moments": [float(x) for x in self.return_moments],
@@ -315,10 +339,13 @@ class BaseAgent(Settings):
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Go on from another state. `state` is what `state_dict` returned."""
         optimizer.load_weights(self.policy, state["policy"])
-        for name, p in (named := named_weights(self.policy)).items():
-            p.requires_grad_(state.get("trainable", {}).get(name, p.requires_grad))
-        optimizer.load_optimizer(self.optim, named, self._first_groups, state["optimizer"])
-        self.rate_scale = state.get("rate_scale", 1.0)
+        self._first_weights = b"" if state["pretrained"] else parts.weight_sample(self.policy)
+        parts.load_parts(self, state["parts"])
+        for name, p in (named := parts.gather(self)).items():
+            p.requires_grad_(state["trainable"].get(name, p.requires_grad))
+        first, saved = self._first_optimizer, state["optimizer"]
+        self.optim = optimizer.load_optimizer(self.optim, named, first, saved)
+        self.rate_scale = state["rate_scale"]
         self.num_timesteps = state["num_timesteps"]
         self.return_moments = Moments(*state["return_moments"])
         self.random.load_state_dict(state["random"])
@@ -337,19 +364,18 @@ class BaseAgent(Settings):
         encoder: EncoderFactory | None = None,  # The one that it was built with, if any.
         device: str | torch.device = "cpu",  # Where the agent goes.
         reset_num_timesteps: bool = False,  # Start the counts, optimiser and history afresh.
+        library_code: bool = False,  # Run the library's code where the agent had `using`'s.
         **settings: Any,  # Settings, or `env_kwargs`, to use in place of the stored ones.
     ) -> Self:  # The agent, ready to predict or to learn on.
         """Like `minirl.load`, but the agent is of this class."""
         given = {"model": model, "encoder": encoder, "device": device, **settings}
-        return load_as(lambda _: cls, path, env, reset_num_timesteps, given)
+        return load_as(lambda _: cls, path, env, reset_num_timesteps, library_code, given)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = type(self).__new__(type(self))
-        vars(twin).update(deepcopy(_without_envs(self), memo))
-        return twin
+        return copies.revive(type(self), *copies.essentials(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pickle.loads, (_pickled(self),)
+        return copies.unpickled, (copies.pickled(self),)
 
 # %% ../../nbs/reference/agent/base.ipynb #b9c05796
 class LiveEnvs:
@@ -404,25 +430,5 @@ class LiveEnvs:
     ) -> tuple[Any, ...]:  # One result for each env.
         """Call each env's method `name`, and return the results."""
         results = tuple(self._apply(call, name, *args, **kwargs))
-        self._agent.supply.note(name)
+        self._agent.supply.note_call(name, is_command=all(x is None for x in results))
         return results
-
-# %% ../../nbs/reference/agent/base.ipynb #049cc602
-def _without_envs(agent: BaseAgent) -> dict[str, Any]:
-    state = vars(agent) | {"source": None, "is_learning": False, "supply": copy(agent.supply)}
-    vars(state["supply"]).update(_spare=None, _open=[], live=None)
-    if isinstance(getattr(agent.env, "unwrapped", None), AsyncVectorEnv):
-        recipe = replace(agent.supply.recipe, env=agent.supply.spaces, why_none="it is a copy")
-        state |= {"env": recipe.env, "supply": EnvSupply(recipe)}
-    return state
-
-
-def _pickled(agent: BaseAgent) -> bytes:
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, thing: Any) -> Any:
-            if thing is agent:
-                return Settings.__new__, (type(agent),), _without_envs(agent)
-            return super().reducer_override(thing)
-
-    Pickler(file := io.BytesIO()).dump(agent)
-    return file.getvalue()

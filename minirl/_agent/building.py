@@ -52,7 +52,12 @@ def _check_spaces(s: Settings, env: Spaces) -> None:
 
 # %% ../../nbs/reference/agent/building.ipynb #53300083
 def check_squash(policy: Policy) -> None:
-    """Refuse to start training a policy that squashes into bounds that mean no limit."""
+    """Refuse to start training if the model or the bounds do not suit `policy.squash`."""
+    if any(x.squash != policy.squash for x in policy.modules() if isinstance(x, GaussianHead)):
+        raise ValueError(
+            f"the agent has squash={policy.squash}, but its model was built with the opposite, so "
+            "its outputs have the wrong scale. Give both the same."
+        )
     boxes = (x for x in tree_leaves(policy.actions) if policy.squash and isinstance(x, spaces.Box))
     for box in boxes:
         if (centre_and_radius(box)[1] != centre_and_radius(box, squash=True)[1]).any():
@@ -167,19 +172,12 @@ def idle_settings(cls: type, s: dict[str, Any], policy: Policy) -> list[str]:
         "grad_clip_by": ("max_grad_norm", s["max_grad_norm"]),
         "env_timeout": ("vector='async' or workers", s["vector"] == "async" or s["workers"]),
     }
-    found = [
+    return [
         f"{name}={s[name]!r} has no effect without {what}"
         for names, (what, has) in needs.items()
         for name in names.split()
         if not has and name in s and s[name] != getattr(cls, name)
     ]
-    heads = [head for head in policy.modules() if isinstance(head, GaussianHead)]
-    if any(head.squash != policy.squash for head in heads):
-        found.append(
-            f"the agent has squash={policy.squash}, but its model was built with the opposite. The "
-            "agent's decides, and the model's outputs are scaled for the other. Give both the same."
-        )
-    return found
 
 # %% ../../nbs/reference/agent/building.ipynb #692c39c4
 def odd_spaces(policy: Policy, own_model: bool, own_encoder: bool) -> list[str]:

@@ -23,6 +23,7 @@ import torch
 from gymnasium import Space, spaces
 
 import minirl
+from .optimizer import options
 from ..envs._recipe import EnvLike, Recipe, name_of
 from ..errors import see
 from ..spaces import tree_map
@@ -175,7 +176,7 @@ def rebuild(data: Mapping[str, Any]) -> Space[Any]:
     raise ValueError(f"unknown kind of space {data['kind']!r}")
 
 # %% ../../nbs/reference/agent/files.ipynb #a3503861
-VERSION = 1
+VERSION = 2
 ALGORITHMS = ("PPO", "A2C", "PG", "A3C")
 
 
@@ -214,6 +215,7 @@ def describe_recipe(recipe: Recipe) -> dict[str, Any]:
         "env_values": values,
         "env_lost": sorted(recipe.lost | recipe.values.keys() - values.keys()),
         "env_changes": sorted(recipe.called),
+        "env_commands": sorted(name for name in recipe.called if recipe.called[name]),
     }
 
 
@@ -222,10 +224,10 @@ def rebuild_recipe(data: Mapping[str, Any], env: EnvLike) -> Recipe:
     return Recipe(
         env,
         data["env_kwargs"],
-        values=_with_arrays(data.get("env_values", {})),
-        called=data.get("env_changes", ()),
-        lost=data.get("env_lost", ()),
-        stored_as=(data["env"], data.get("env_maker")),
+        values=_with_arrays(data["env_values"]),
+        called={name: name in data["env_commands"] for name in data["env_changes"]},
+        lost=data["env_lost"],
+        stored_as=(data["env"], data["env_maker"]),
     )
 
 
@@ -306,6 +308,18 @@ def _unpack(path: PathLike) -> Any:
             "Copy it again, or use an earlier checkpoint."
         )
 
+# %% ../../nbs/reference/agent/files.ipynb #761499c6
+def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    lists = dict.fromkeys(["env_lost", "env_changes", "env_commands", "using"], ())
+    data = {"env_maker": None, "env_values": {}, **lists, **data}
+    data["settings"].setdefault("critic_keys", ())  # the model was built without any
+    if saved := data["state"].get("optimizer"):
+        groups = saved.get("param_groups", [])
+        names = [each[0] for each in saved.get("groups", [])] or [[] for _ in groups]
+        saved["groups"] = list(zip(names, map(options, groups)))
+        saved |= {"kind": saved.get("kind"), "by_hand": saved.get("by_hand") or None}
+    return data
+
 # %% ../../nbs/reference/agent/files.ipynb #647754b1
 _ALWAYS = """
 version algorithm subclass needs env env_kwargs spaces settings/seed settings/optimizer state/policy
@@ -332,4 +346,4 @@ def read(path: PathLike) -> dict[str, Any]:
     needed = {key for key in _ALWAYS if not key.startswith(own)}
     if missing := {*needed, *data.pop("keys", ())} - {*_paths(data)}:
         raise CheckpointError(f"{name!r} is damaged: it has no {min(missing)!r}")
-    return data
+    return _from_version_1(data) if version == 1 else data

@@ -38,8 +38,8 @@ def _likely_cause(model: nn.Module, recurrent: bool) -> str:
         return f"dropout, which is off while acting and on while learning. {see('dropout')}"
     if any("BatchNorm" in type(m).__name__ for m in model.modules()):
         return (
-            "batch norm, which learns with other statistics. Use LayerNorm, or override train() "
-            f"so that a frozen, pretrained part stays in eval mode. {see('batch-norm')}"
+            "batch norm, which learns with other statistics. Use LayerNorm, or freeze a pretrained "
+            f"part with requires_grad_(False), which keeps it in eval mode. {see('batch-norm')}"
         )
     if recurrent:
         cause = "state that the model ignores, keeps on itself or reshapes, or a look ahead"

@@ -64,17 +64,14 @@ def _equal_shares(by_env: list[list[_Ended]], most: int) -> list[_Ended]:
     return [own[-back] for back in range(1, depth + 1) for own in reversed(by_env)]
 
 # %% ../../nbs/reference/agent/history.ipynb #e149f89b
-def _numbers(key: str, episodes: Sequence[Episode]) -> tuple[list[float | None], str]:
-    """Each episode's `info[key]`, and what is amiss if one is no number."""
-    numbers: list[float | None] = []
-    for value in (e.info.get(key) for e in episodes):
-        try:
-            numbers.append(None if value is None else float(np.asarray(value).item()))
-        except (TypeError, ValueError):
-            return [math.nan] * len(
-                episodes
-            ), f"info[{key!r}] must be one number, got {value!r:.80}"
-    return numbers, ""
+def _number(key: str, value: Any) -> float | None:
+    """`value`, which is an episode's `info[key]` or None."""
+    try:
+        return None if value is None else float(np.asarray(value).item())
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"info_keywords: info[{key!r}] must be one number, got {value!r:.80}"
+        ) from None
 
 # %% ../../nbs/reference/agent/history.ipynb #76979faf
 class History(Mapping[str, list[float]]):
@@ -121,13 +118,17 @@ class History(Mapping[str, list[float]]):
         n_envs: int | None = None,  # How many envs play them. None takes all for one env's.
     ) -> None:
         """Add an update: its `metrics`, and the `episodes` that ended in its rollout."""
-        read = {key: _numbers(key, episodes) for key in info_keywords}
+        try:
+            read = {key: [_number(key, e.info.get(key)) for e in episodes] for key in info_keywords}
+        except ValueError:
+            self.append(timesteps, metrics, episodes, (), n_envs)
+            raise
         latest, first = (
             {k: own[-RECENT:] for k, own in self._latest.items()},
             len(self.episode_returns),
         )
         for k, e in enumerate(episodes):
-            info = {key: numbers[k] for key, (numbers, _) in read.items()}
+            info = {key: numbers[k] for key, numbers in read.items()}
             env = e.env if n_envs else 0
             latest.setdefault(env, []).append(_Ended(first + k, env, e.reward, e.length, info))
         by_env = [latest[env] for env in sorted(latest)] if len(latest) >= (n_envs or 1) else []
@@ -137,9 +138,7 @@ class History(Mapping[str, list[float]]):
         weights = [whole // shares[e.env] for e in sample]  # each env counts the same
 
         row: dict[str, float] = {"timesteps": timesteps}
-        faults = {
-            key: fault or self._never_came(key, x, episodes) for key, (x, fault) in read.items()
-        }
+        faults = {key: self._never_came(key, x, episodes) for key, x in read.items()}
         for key in info_keywords:
             row[f"info/{key}"] = self._mean_info(key, by_env if episodes else [], first)
         for name, part in ("episode_return", "reward"), ("episode_length", "length"):

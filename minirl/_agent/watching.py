@@ -17,8 +17,8 @@ import numpy as np
 
 from .base import BaseAgent
 from .history import RECENT
-from .using import IN_USE
-from ..normalization import Standardize
+from .parts import has_empty_statistics, is_pretrained
+from .using import keep_definitions, own_scope
 from ..parsing import number, optional, parse
 
 # %% ../../nbs/reference/agent/watching.ipynb #dc674aed
@@ -74,13 +74,8 @@ def watching(
     stop_reward: float | None,
 ) -> Iterator[Callable[[], bool]]:
     """Gives a function that runs every callback and says whether one of them asked to stop."""
-    if IN_USE and agent.workers:
-        raise ValueError(
-            f"using({', '.join(IN_USE)}) does not reach workers. Export the change, or go without."
-        )
-    agent._using.update(IN_USE)
-    parts = agent.policy.modules() if agent.freeze_obs_stats else ()
-    if any(isinstance(part, Standardize) and not part.moments.n for part in parts):
+    keep_definitions(agent)
+    if agent.freeze_obs_stats and has_empty_statistics(agent.policy) and not is_pretrained(agent):
         message = "freeze_obs_stats=True before there are any, so observations are only clipped"
         warnings.warn(message, stacklevel=4)
     given = () if callback is None else callback
@@ -96,6 +91,7 @@ def watching(
 
     try:
         with ExitStack() as stack:
+            stack.enter_context(own_scope(agent))
             stack.enter_context(agent.peers.together(agent))
             if progress_bar and agent.peers.rank == 0:
                 callbacks.append(stack.enter_context(_progress_bar(agent, goal)))

@@ -9,7 +9,6 @@ __all__ = ['Where', 'OLD_API', 'Ends', 'check_finite', 'check_observations', 'is
 
 # %% ../../nbs/reference/envs/checks.ipynb #97bc2b31
 import math
-import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import accumulate
@@ -362,7 +361,7 @@ class ModeCheck:
             elif self.obs is not None and not _same(obs, self.obs, i):
                 self.chances -= 1
                 if not self.chances:
-                    warnings.warn(_OVERWRITTEN, stacklevel=2)
+                    raise ValueError(_OVERWRITTEN)
 
     def after_reset(self, obs: Tree, done: Array) -> None:
         """Raise if resetting the envs that are `done` has changed the others."""
@@ -378,5 +377,6 @@ _UNDECLARED = (
 )
 _OVERWRITTEN = (
     "the vector env's last observation of an episode is always the first of the next. If reset "
-    f"overwrites the array that step returned, return a copy. {see('observation-aliasing')}"
+    "overwrites the array that step returned, return a copy. If the two really are equal, use "
+    f"next-step mode. {see('observation-aliasing')}"
 )

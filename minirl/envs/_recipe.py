@@ -168,7 +168,7 @@ class Recipe:
     vector: str = "sync"
     timeout: float | None = 60.0
     values: dict[str, Any] = field(default_factory=dict)  # in the order in which they were set
-    called: set[str] = field(default_factory=set)
+    called: dict[str, bool] = field(default_factory=dict)  # True if the call returned nothing
     lost: set[str] = field(default_factory=set)  # the values that a file could not hold
     first: int = 0  # the number of its first env, in a worker
     stored_as: tuple[str | None, str | None] | None = None  # the `origin` that a file gave
@@ -177,7 +177,7 @@ class Recipe:
     def __post_init__(self) -> None:
         check_source(self.env, self.kwargs)
         self.kwargs, self.values = own_copy(self.kwargs), own_copy(self.values)
-        self.called, self.lost = set(self.called), set(self.lost)
+        self.called, self.lost = dict(self.called), set(self.lost)
 
     @property
     def can_make(self) -> bool:

@@ -205,7 +205,7 @@ class EnvSupply:
             if recipe.vector == "async":
                 raise ValueError(f"vector='async' cannot move an env to a process: {INSTEAD}")
             return Boundary(env, spaces) if _is_many(env) else InProcess([wrap(env, 0, spaces)])
-        self.undone |= recipe.called
+        self.undone.update(recipe.called)
         if recipe.vector == "async":
             self.close()
             sent = replace(recipe)  # a spawned child lacks what was registered here: send the spec
@@ -224,8 +224,15 @@ class EnvSupply:
                 f"before this agent was saved, its envs had {lost} set to what a file cannot hold. "
                 "Set that again with agent.envs.set_attr."
             )
+        if commands := sorted(name for name in self.undone if self.recipe.called.get(name)):
+            raise ValueError(
+                f"these envs are new, and have not had agent.envs.call({commands[0]!r}). To train, "
+                "call it again. To evaluate, pass an env= that is as it should be. Or use "
+                "set_attr, whose values are kept."
+            )
         undone, self.undone = self.undone, set()
-        self.recipe.called -= undone
+        for name in undone:
+            self.recipe.called.pop(name, None)
         if undone:
             warnings.warn(
                 f"the envs were made afresh, without what agent.envs had done with {sorted(undone)}"
@@ -233,16 +240,21 @@ class EnvSupply:
                 stacklevel=3,
             )
 
-    def note(self, name: str, *value: Any) -> None:
-        """Put it in the recipe that `name` was set to a `value`, or else called."""
-        recipe = self.recipe
-        for names in self.undone, recipe.lost, recipe.called:
-            names.discard(name)
-        recipe.values.pop(name, None)
-        if value:
-            recipe.values[name] = own_copy(value[0])
-        else:
-            recipe.called.add(name)
+    def note(self, name: str, value: Any) -> None:
+        """Put it in the recipe that `name` was set to `value`."""
+        self._forget(name)
+        self.recipe.values[name] = own_copy(value)
+
+    def note_call(self, name: str, is_command: bool) -> None:
+        """Put it in the recipe that `name` was called. A command returns nothing."""
+        self._forget(name)
+        self.recipe.called[name] = is_command
+
+    def _forget(self, name: str) -> None:
+        self.undone.discard(name)
+        self.recipe.lost.discard(name)
+        self.recipe.called.pop(name, None)
+        self.recipe.values.pop(name, None)
 
     def adopt(self, recipe: Recipe, n_before: int) -> None:
         """Take up the values of a `recipe` for `n_before` envs. A user's envs get them now."""

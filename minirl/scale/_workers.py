@@ -24,13 +24,14 @@ import numpy as np
 from gymnasium.vector import VectorEnv, VectorWrapper
 
 from .._agent.guards import check_no_leak
-from .._agent.optimizer import frozen_weights, load_weights, named_weights
+from .._agent.optimizer import frozen_weights, load_weights
+from .._agent.parts import all_weights, load_parts, save_parts
 from ..devices import Array, draw_seed
 from ..envs._recipe import Envs
 from ..envs._supply import EnvSupply
 from ..errors import EnvError, require, see
 from ..rollout import Collector, Rollout
-from ._wire import pack, portable
+from ._wire import pack, pack_with_envs, portable, unpack_with_envs
 from ..settings import specs
 from ..spaces import tree_leaves, tree_map
 from ..stepping import Episode
@@ -104,14 +105,6 @@ class Watched(VectorWrapper):
         return self.env.step(actions)
 
 # %% ../../nbs/reference/scale/workers.ipynb #58bc9255
-def _registry() -> dict[str, bytes]:
-    known = {}
-    for name, spec in gym.registry.items():
-        with suppress(Exception):  # it is most likely some other env; if not, gym.make will say
-            known[name] = pack(spec)
-    return known
-
-
 def blueprint(agent: Any, n_envs: int, seed: int, first: int = 0) -> bytes:
     """What a worker needs to build its own `agent`, on the CPU, with `n_envs` from `first`."""
     names = [field.name for field in dataclasses.fields(agent) if field.init]
@@ -119,7 +112,7 @@ def blueprint(agent: Any, n_envs: int, seed: int, first: int = 0) -> bytes:
     recipe = dataclasses.replace(agent.supply.recipe, first=first)
     fields |= {"n_envs": n_envs, "seed": seed, "workers": 0, "device": "cpu"}
     try:
-        return pack((_registry(), pack((type(agent), fields, recipe, agent.supply.spaces))))
+        return pack_with_envs((type(agent), fields, recipe, agent.supply.spaces))
     except Exception as error:
         raise TypeError(
             f"workers get env=, env_kwargs=, model= and encoder= by pickle, which failed: {error}. "
@@ -128,11 +121,7 @@ def blueprint(agent: Any, n_envs: int, seed: int, first: int = 0) -> bytes:
 
 # %% ../../nbs/reference/scale/workers.ipynb #021254bf
 def _build(plan: bytes) -> Any:
-    registry, own = pickle.loads(plan)
-    cls, fields, recipe, spaces = pickle.loads(own)
-    for name in registry.keys() - gym.registry.keys():
-        with suppress(Exception):  # its package may be absent from this machine
-            gym.registry[name] = pickle.loads(registry[name])
+    cls, fields, recipe, spaces = unpack_with_envs(plan)
     agent = cls(spaces, **fields)
     agent.supply = EnvSupply(recipe, spaces)  # which checks each env against the spaces
     return agent
@@ -141,8 +130,8 @@ def _build(plan: bytes) -> Any:
 def job(agent: Any, task: Callable[["Worker"], Any], **settings: Any) -> bytes:
     """A message that asks for `task(worker)`, with `agent` as it is now, apart from `settings`."""
     live = {name: getattr(agent, name) for name, spec in specs(type(agent)).items() if spec.live}
-    progress = agent.num_timesteps, agent.return_moments, frozen_weights(agent.policy)
-    return pack((task, agent.policy.state_dict(), live | settings, *progress))
+    progress = agent.num_timesteps, agent.return_moments, frozen_weights(all_weights(agent))
+    return pack((task, (agent.policy.state_dict(), save_parts(agent)), live | settings, *progress))
 
 # %% ../../nbs/reference/scale/workers.ipynb #97e98857
 def opening_time(timeout: float | None, n_envs: int) -> float | None:
@@ -183,8 +172,9 @@ class Worker:
         if not hasattr(self, "agent"):
             self.agent = _build(self.plan)
         task, weights, settings, num_timesteps, return_moments, frozen = pickle.loads(message)
-        load_weights(self.agent.policy, weights)
-        for name, parameter in named_weights(self.agent.policy).items():
+        load_weights(self.agent.policy, weights[0])
+        load_parts(self.agent, weights[1])
+        for name, parameter in all_weights(self.agent).items():
             parameter.requires_grad_(name not in frozen)
         vars(self.agent).update(settings, num_timesteps=num_timesteps)
         self.agent.return_moments = return_moments

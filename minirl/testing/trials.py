@@ -20,8 +20,9 @@ from .._agent.watching import Callback
 from ..agent import Agent
 from ..envs._recipe import EnvLike, Recipe
 from ..parsing import count, parse
+from ..tools._comparing import train_all
 from ..tools._intervals import ratio_interval
-from ..tools._plots import plot, train_all
+from ..tools._plots import plot
 
 # %% ../../nbs/reference/testing/trials.ipynb #b3754548
 _T = TypeVar("_T")
@@ -56,7 +57,7 @@ def compare(
     callback: Callback | None = None,
 ) -> Runs:  # The trained agents, with their envs closed.
     """Train `make_agent(seed)` for `steps`, for each label and each seed from 0 up."""
-    return train_all(makers, steps, seeds, callback)
+    return train_all(makers, steps, seeds, callback=callback).runs
 
 
 def curves(

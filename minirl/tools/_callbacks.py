@@ -141,7 +141,7 @@ class CSVLogger:
 
     def __init__(self, path: PathLike) -> None:
         self.path = writable(path)
-        self._mirrors: tuple[int, list[str]] | None = None  # a history's id, and its columns
+        self._left: object = None  # the `_state` after the last write
         self._last_row = self._last_byte = 0  # where the last row starts
 
     def __call__(self, agent: BaseAgent) -> None:
@@ -149,21 +149,25 @@ class CSVLogger:
             if not agent.peers.rank:
                 self._write(agent.history)
         except PermissionError:
-            self._mirrors = None
+            self._left = None
             warnings.warn(
                 f"{self.path} is locked, perhaps by a spreadsheet, and lags until it is free",
                 stacklevel=1,
             )
 
+    def _state(self, history: History) -> object:
+        file = self.path.stat()
+        return id(history), list(history), file.st_ino, file.st_size, file.st_mtime_ns
+
     def _write(self, history: History) -> None:
-        if self._mirrors == (id(history), list(history)) and self.path.exists():
+        if self.path.exists() and self._left == self._state(history):  # nobody else has saved it
             with self.path.open("r+b") as file:
                 file.seek(self._last_byte)  # that row may have gained a value since
                 file.write(history.csv_rows(self._last_row, header=False))
                 file.truncate()
         else:
             write_whole(self.path, history.csv_rows())
-        self._mirrors, self._last_row = (id(history), list(history)), len(history["timesteps"]) - 1
+        self._left, self._last_row = self._state(history), len(history["timesteps"]) - 1
         last = history.csv_rows(self._last_row, header=False)
         self._last_byte = self.path.stat().st_size - len(last)
 

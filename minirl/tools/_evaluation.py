@@ -25,6 +25,7 @@ from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv, VectorWra
 from .._agent.base import BaseAgent
 from .._agent.guards import interruptible
 from .._agent.prediction import only_action
+from .._agent.using import own_scope
 from .._networks import blanks, without
 from ..devices import Array, RandomStream, to_numpy
 from ..envs._adapters import Boundary, Tidy
@@ -319,7 +320,7 @@ def play_episodes(
     with interruptible(policy, random) if policy else nullcontext(), random.active():
         recipe = _recipe_for(actor, env, env_kwargs) if policy else Recipe(env, env_kwargs or {})
         recipe.values = {name: _spread(x, episodes) for name, x in recipe.values.items()}
-        with closing(EnvSupply(recipe)) as supply:
+        with closing(EnvSupply(recipe)) as supply, own_scope(actor) if policy else nullcontext():
             rounds = _rounds(actor, supply, seeds, deterministic, limit, judged)
     played, cuts, alike = zip(*rounds)
     if cut := sum(cuts):

@@ -25,6 +25,7 @@ from torch.export import Dim, ExportedProgram
 from .._agent.base import BaseAgent
 from .._agent.files import PathLike, writable, write_whole
 from .._agent.prediction import takes_masks
+from .._agent.using import own_scope
 from .._networks import blanks, without
 from ..devices import Array, to_numpy, to_tensor
 from ..errors import require
@@ -263,7 +264,7 @@ def export(
         require("onnx", "onnx", "onnxscript", "onnxruntime")
     writable(path)
     actor = Actor(agent.policy, takes_masks(agent), agent.critic_keys or ())
-    with _quiet():
+    with _quiet(), own_scope(agent):
         program = _trace(actor, batch_size)
         try:
             data, run = convert(actor, program)

@@ -114,7 +114,7 @@ def test_nested_spaces_predict_the_same_without_an_env(path):
 def test_the_file_is_at_exactly_that_path_and_is_plain_data(saved, tmp_path):
     saved.save(str(target := tmp_path / "new folder" / "é" / "agent"))
     assert os.listdir(target.parent) == ["agent"]
-    assert torch.load(target, weights_only=True)["version"] == 1
+    assert torch.load(target, weights_only=True)["version"] == 2
 
 
 def test_settings_given_win(saved, path):
@@ -375,7 +375,7 @@ def test_cut_foreign_and_newer_files_are_named_as_such(saved, path):
     rewrite(path, algorithm="evaluate")
     with pytest.raises(CheckpointError, match="its algorithm is 'evaluate'"):
         minirl.load(path)
-    rewrite(path, version=2)
+    rewrite(path, version=3)
     with pytest.raises(CheckpointError, match="Upgrade minirl"):
         minirl.load(path)
     for size in 0, 1, 10, len(whole) // 2, len(whole) - 1:

@@ -66,16 +66,17 @@ def test_a_live_setting_without_effect_warns_once_and_defaults_never():
 @pytest.mark.parametrize("ours", [False, True])
 def test_an_agent_and_its_model_that_disagree_on_squash(ours):
     PPO("Pendulum-v1", squash=ours, model=partial(ActorCritic, squash=ours))
-    with pytest.warns(UserWarning, match="built with the opposite"):
-        PPO("Pendulum-v1", squash=ours, model=partial(ActorCritic, squash=not ours))
+    with pytest.raises(ValueError, match="built with the opposite"):
+        PPO("Pendulum-v1", squash=ours, model=partial(ActorCritic, squash=not ours)).learn(1)
 
 
 @pytest.mark.parametrize("steps_before", [0, 1])
 def test_an_edit_to_the_optimisers_rate_is_named(steps_before):
     agent = A2C("CartPole-v1", learning_rate=[(0, 3e-4), (999, 0)], **TINY)
     agent.learn(steps_before, progress_bar=False).optim.param_groups[0]["lr"] = 1e-3
-    with pytest.warns(UserWarning, match="lr of 0.001 has no effect.*agent.learning_rate"):
+    with pytest.raises(ValueError, match="lr of 0.001.*agent.learning_rate"):
         agent.iterate()
+    agent.optim = agent.new_optimizer()
     agent.iterate()
 
 
@@ -88,7 +89,7 @@ def test_a_rate_chosen_in_new_optimizer_is_named_and_a_default_is_not():
         return Own("CartPole-v1", **TINY).learn(160, progress_bar=False)
 
     trained()
-    with pytest.warns(UserWarning, match="lr of 0.3 has no effect"):
+    with pytest.raises(ValueError, match="has an lr of 0.3"):
         trained(lr=0.3)
 
 
@@ -116,11 +117,14 @@ def tiny(cls=minirl.A2C, **settings):
     return cls("CartPole-v1", n_envs=2, n_steps=4, seed=0, **settings)
 
 
-def test_a_layer_that_is_swapped_in_later_is_not_left_untrained_in_silence():
+def test_a_layer_that_is_swapped_in_later_is_trained_in_place_of_the_old():
     agent = tiny()
-    agent.policy.model.value_head = torch.nn.Linear(64, 1)
-    with pytest.warns(UserWarning, match="value_head.weight.*put into the policy after"):
-        agent.learn(8, progress_bar=False)
+    count = len(agent.parameters)
+    agent.policy.model.value_head = head = torch.nn.Linear(64, 1)
+    before = head.weight.clone()
+    agent.learn(8, progress_bar=False)
+    assert not torch.equal(head.weight, before) and not agent.freeze_obs_stats
+    assert sum(len(group["params"]) for group in agent.optim.param_groups) == count
 
 
 @pytest.mark.parametrize("name", ["advantages", "returns"])

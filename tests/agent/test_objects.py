@@ -36,22 +36,31 @@ def test_a_copy_goes_on_as_a_closed_agent_would_and_leaves_the_original_alone(
 
 @pytest.mark.parametrize("copier", COPIERS)
 @pytest.mark.parametrize("mode", ["sync", "async"])
-def test_a_users_own_envs_are_copied_unless_they_are_processes(copier, mode):
+def test_a_users_own_envs_are_left_behind(copier, mode):
     envs = gym.make_vec("CartPole-v1", 2, mode)
     try:
         agent = learn(PPO(envs, **TINY), 16)
-        agent.me = agent
+        agent.notes = ["mine"]
         twin = COPIERS[copier](agent)
-        assert twin.me is twin and twin.predict_value(np.zeros(4)) == agent.predict_value([0] * 4)
-        if mode == "sync":
-            assert learn(twin, 16).env is not envs
-        else:
-            with pytest.raises(ValueError, match="no env"):
-                learn(twin, 16)
+        assert twin.notes == agent.notes and twin.notes is not agent.notes
+        assert twin.predict_value(np.zeros(4)) == agent.predict_value([0] * 4)
+        with pytest.raises(ValueError, match="an env object is not copied"):
+            learn(twin, 16)
         del twin
         assert learn(agent, 16).num_timesteps >= 32
     finally:
         envs.close()
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_never_plays_a_mujoco_env_without_its_edits(copier):
+    env = gym.make("Hopper-v5")
+    env.unwrapped.model.opt.gravity[2] = -1.0
+    twin = COPIERS[copier](PPO(env, n_steps=8))
+    with pytest.raises(ValueError, match="pass env="):
+        minirl.evaluate(twin, episodes=1)
+    assert minirl.evaluate(twin, env, episodes=1).lengths[0] > 0
+    assert env.unwrapped.model.opt.gravity[2] == -1.0
 
 
 def test_a_pool_trains_a_copy_and_shares_no_weights():

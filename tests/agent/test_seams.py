@@ -12,7 +12,6 @@ from torch import nn
 
 import minirl
 from minirl import A2C, A3C, PPO
-from minirl._agent.optimizer import frozen_weights
 from minirl.memory import GRU
 from minirl.models import ActorCritic
 from minirl.sequences import replay
@@ -202,12 +201,11 @@ def test_groups_made_by_hand_come_back_and_moments_find_their_weights(tmp_path):
         loaded = trained(reloaded(agent, tmp_path, **afresh))
         assert [group["lr"] for group in loaded.optim.param_groups] == [5e-4, 1e-3]
     agent.optim = torch.optim.SGD(groups(agent), momentum=0.9)
-    with pytest.warns(UserWarning, match="was SGD.*new_optimizer"):
-        reloaded(agent, tmp_path)
+    optim = reloaded(agent, tmp_path).optim
+    assert type(optim) is torch.optim.SGD and optim.param_groups[1]["momentum"] == 0.9
 
     plain = trained(A2C("CartPole-v1", **TINY))
-    with pytest.warns(UserWarning, match="had eps=1e-05, and this agent's does not"):
-        loaded = reloaded(plain, tmp_path, Grouped)
+    loaded = reloaded(plain, tmp_path, Grouped)
     torch.testing.assert_close(moments(loaded), moments(plain))
     assert [group["lr"] for group in trained(loaded).optim.param_groups] == [2.5e-4, 1e-3]
 
@@ -215,7 +213,7 @@ def test_groups_made_by_hand_come_back_and_moments_find_their_weights(tmp_path):
 def test_a_trainable_parameter_that_is_in_no_group_is_named():
     agent = A2C("CartPole-v1", **TINY)
     agent.optim = torch.optim.Adam(agent.parameters[:-1])
-    with pytest.warns(UserWarning, match="does not train model.value_head.bias"):
+    with pytest.raises(ValueError, match="does not train model.value_head.bias"):
         trained(agent, 1)
 
 
@@ -256,7 +254,7 @@ def test_a_frozen_part_is_found_by_name_and_learns_once_thawed(tmp_path):
     agent.policy.model.actor.requires_grad_(False)
     agent.optim = torch.optim.Adam([p for p in agent.parameters if p.requires_grad], eps=1e-5)
     loaded = reloaded(trained(agent), tmp_path, model=reordered)
-    assert frozen_weights(loaded.policy) == frozen_weights(agent.policy)
+    assert loaded.state_dict()["trainable"] == agent.state_dict()["trainable"] != {}
     loaded.policy.requires_grad_(True)
     then, now = (a.policy.model.actor.layers[0].weight for a in (agent, trained(loaded)))
     assert not torch.equal(then, now)

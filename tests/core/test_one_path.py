@@ -8,6 +8,7 @@ import torch
 from gymnasium.spaces import Dict, Discrete, MultiBinary, MultiDiscrete
 
 import minirl
+import minirl.tools
 from minirl import PPO, distributions
 from minirl.distributions import make_distribution, mask_logits
 from minirl.spaces import layout, n_params, tree_leaves
@@ -71,8 +72,10 @@ def test_a_checkpoint_remembers_the_names_of_the_edits(tmp_path):
     with minirl.using(mine):
         agent = PPO(**CARTPOLE)
     agent.save(tmp_path / "a.pt")
-    with pytest.warns(UserWarning, match=r"using\(NormReLU\)"):
+    with pytest.raises(minirl.tools.CheckpointError, match=r"using\(NormReLU\)"):
         minirl.load(tmp_path / "a.pt")
+    plain = minirl.load(tmp_path / "a.pt", library_code=True)
+    assert plain.predict_value([1] * 4) != agent.predict_value([1] * 4)
     with minirl.using(mine):
         assert minirl.load(tmp_path / "a.pt").predict_value([1] * 4) == agent.predict_value([1] * 4)
 

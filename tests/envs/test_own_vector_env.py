@@ -174,8 +174,8 @@ def test_envs_in_good_order_get_no_warning():
         assert all(e.length == last == e.info["t"] for e, last in play(envs, 60))
 
 
-def test_a_last_observation_that_the_reset_overwrites_is_warned_of():
-    with pytest.warns(UserWarning, match="observation-aliasing"):
+def test_a_last_observation_that_the_reset_overwrites_is_refused():
+    with pytest.raises(ValueError, match="observation-aliasing"):
         play(SyncVectorEnv([lambda: Clock(copy=np.asarray)], autoreset_mode=SAME), 30)
 
 

@@ -115,7 +115,7 @@ print(json.dumps([sorted(entered), list(sys.modules)]))
 
 def test_a_default_run_enters_few_files_and_loads_no_adapter():
     entered, loaded = json.loads(subprocess.check_output([sys.executable, "-c", RUN], cwd=ROOT))
-    assert 15 < len(entered) <= 28, entered
+    assert 15 < len(entered) <= 30, entered
     assert "minirl.a3c" in loaded and not [x for x in loaded if x.startswith("minirl.scale")]
 
 

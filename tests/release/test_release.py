@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+import torch
 
 import minirl
 from minirl.tools._cli import main
@@ -62,7 +63,29 @@ def test_a_released_folder_of_seeds_resumes_grows_and_is_one_group(tmp_path, cap
     for seed, before in enumerate(rows):
         assert (seeds / f"seed-{seed}/history.csv").read_text().splitlines()[:-1] == before
     capsys.readouterr()
-    assert main(["compare", str(LAST / "run"), str(seeds / "seed-2")]) == 0
+    assert main(["compare", f"a={LAST / 'run'}", f"a={seeds / 'seed-2'}"]) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[1] == "2"  # an old run and a new one
     assert main(["compare", str(seeds)]) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[1] == "3"
+
+
+def test_a_released_folder_of_seeds_is_pooled_as_it_stands(capsys):
+    assert main(["compare", str(LAST / "seeds")]) == 0
+    printed = capsys.readouterr().out
+    assert printed.splitlines()[1].split()[1] == "2" and "not averaged" not in printed
+
+
+@pytest.mark.parametrize(
+    "release, name", [(release.name, name) for release in RELEASES for name in EXPECTED[release]]
+)
+def test_version_1_becomes_version_2_and_keeps_the_optimisers_moments(release, name, tmp_path):
+    path, code = HERE / release / f"{name}.pt", record.AGENTS.get(name, [{}])[-1]
+    agent = minirl.load(path, **code)
+    agent.save(tmp_path / "new.pt")
+    old, new = (torch.load(each, weights_only=True) for each in (path, tmp_path / "new.pt"))
+    assert (old["version"], new["version"]) == (1, 2)
+    moments = [each["state"]["optimizer"]["state"] for each in (old, new)]
+    assert moments[0] or agent.optimizer == "sgd" or name == "ppo-nested"
+    torch.testing.assert_close(*moments, rtol=0, atol=0)
+    twins = agent, minirl.load(tmp_path / "new.pt", **code)
+    assert len({each.learn(1, progress_bar=False).history["loss"][-1] for each in twins}) == 1

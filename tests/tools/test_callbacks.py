@@ -6,6 +6,7 @@ import io
 import itertools
 import math
 import os
+from copy import deepcopy
 from pathlib import Path
 
 import gymnasium as gym
@@ -122,7 +123,7 @@ def test_the_best_score_of_another_env_is_no_bar(tmp_path):
     assert minirl.load(tmp_path / "best.pt").num_timesteps == 64
 
 
-def test_an_info_that_cannot_be_logged_costs_one_warning_and_no_row():
+def test_an_info_that_is_no_number_is_refused_and_one_that_never_comes_is_named():
     class Says(gym.Wrapper):
         def step(self, action):
             return *self.env.step(action)[:4], {"result": "lost", "score": 2}
@@ -133,10 +134,11 @@ def test_an_info_that_cannot_be_logged_costs_one_warning_and_no_row():
         n_steps=16,
         info_keywords=["result", "scor", "score"],
     )
-    with pytest.warns(UserWarning) as caught:
+    with pytest.raises(ValueError, match="got 'lost'"):
+        learn(deepcopy(agent), 3)
+    agent.info_keywords = ["scor", "score"]
+    with pytest.warns(UserWarning, match="no episode has ended with 'scor'"):
         history = learn(agent, 3).history
-    text, absent = (str(each.message) for each in caught)
-    assert "got 'lost'" in text and "no episode has ended with 'scor'" in absent
     assert history["timesteps"] == [32, 64, 96] and history["info/score"] == [2, 2, 2]
 
 
@@ -252,3 +254,18 @@ def test_a_model_that_cannot_be_copied_is_evaluated_against_its_earlier_best(tmp
     for _ in range(2):
         learn(watched, 1, EvalCallback(1, 1, best=tmp_path / "best.pt")), learn(plain, 1)
     torch.testing.assert_close(watched.policy.state_dict(), plain.policy.state_dict())
+
+
+@pytest.mark.parametrize(
+    "saved_as", [lambda b: b[: len(b) // 2], lambda b: b"\xef\xbb\xbf" + b * 2]
+)
+def test_a_csv_that_is_saved_from_a_spreadsheet_during_a_run_is_written_anew(saved_as, tmp_path):
+    path = tmp_path / "history.csv"
+
+    def spreadsheet(agent):
+        if agent.num_timesteps == 96:
+            path.write_bytes(saved_as(path.read_bytes()))
+
+    agent = minirl.A2C("CartPole-v1", n_envs=2, n_steps=16, seed=0)
+    learn(agent, 5, minirl.tools.CSVLogger(path), spreadsheet)
+    assert path.read_bytes() == agent.history.csv_rows()

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from minirl.settings import specs
 from minirl.tools._cli import commands
 from minirl.tools._cli.entry import COMMANDS, main
 from minirl.tools._cli.flags import read_config
+from minirl.tools._cli.folders import groups
 
 SMALL = "--n-envs 2 --n-steps 16 --total-timesteps 64 --out run"
 MINE = """
@@ -261,10 +263,12 @@ def test_a_config_file_may_be_empty_or_have_a_comment_in_any_code_page():
         assert read_config("job.toml") == expected
 
 
-def test_an_escape_in_an_env_argument_is_kept_with_a_warning():
-    Path("job.toml").write_text("out = 'runs\\new'\n[env_kwargs]\nmap = \"maps\\two\"")
-    with pytest.warns(UserWarning, match="env_kwargs has a control character"):
-        assert read_config("job.toml") == {"out": r"runs\new", "env_kwargs": {"map": "maps\two"}}
+def test_an_escape_in_an_env_argument_is_refused_and_a_real_line_break_is_kept():
+    Path("job.toml").write_text('[env_kwargs]\nmap = "maps\\two"')
+    with pytest.raises(ValueError, match="env_kwargs has a control character"):
+        read_config("job.toml")
+    Path("job.toml").write_text("out = 'runs\\new'\n[env_kwargs]\nmap = '''SF\nFG'''")
+    assert read_config("job.toml") == {"out": r"runs\new", "env_kwargs": {"map": "SF\nFG"}}
 
 
 def test_own_env_and_model_come_from_this_folder_and_only_when_named(ok, fails):
@@ -311,43 +315,81 @@ def test_weights_that_are_not_finite_never_replace_good_ones(fails, monkeypatch)
     assert steps() == 32
 
 
-def test_plot_averages_runs_that_differ_only_in_seed(ok, fails):
-    for out, flags in {"a": "--seed 0", "b": "--gamma 0.9", "c": "--seed 1"}.items():
-        ok(f"train CartPole-v1 --algo pg {SMALL} {flags} --out {out}")
-    assert {k: len(v) for k, v in commands._groups(["a", "b", "c"]).items()} == {"a": 2, "b": 1}
-    ok("plot a b c --key entropy --out figures/all.svg")
+def sizes(line):
+    return {label: len(runs) for label, runs in groups(line.split())[0].items()}
+
+
+def steps_of_seeds():
+    return [minirl.load(path).num_timesteps for path in sorted(Path("run").glob("*/agent.pt"))]
+
+
+def test_plot_averages_the_seeds_of_a_folder(ok, fails):
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 2 --out a")
+    assert sizes("a") == {"a": 2} and list(sizes("a/seed-0 a/seed-1 a").values()) == [2]
+    ok("plot a --key entropy --out figures/all.svg")
     assert "a (2 seeds)" in Path("figures/all.svg").read_text()
     assert "it has timesteps" in fails("plot a --key reward")
     assert "use .png" in fails("plot a --out curve.docx")
 
 
-def test_plot_pools_only_runs_that_are_known_to_be_alike_or_share_a_label(ok):
-    def sizes(line):
-        return {label: len(runs) for label, runs in commands._groups(line.split()).items()}
-
-    for out, seed, arguments in [
-        ("a", 0, dict(env=lambda: gym.make("CartPole-v1"))),
-        ("b", 1, dict(env=lambda: gym.make("Acrobot-v1"))),
-        ("c", 0, dict(env="CartPole-v1", encoder=lambda space: torch.nn.Identity())),
-        ("d", 1, dict(env="CartPole-v1", encoder=lambda space: torch.nn.Tanh())),
-        ("lr=1", 0, dict(env="CartPole-v1")),
-        ("twin", 0, dict(env="CartPole-v1")),
-        ("other", 1, dict(env="CartPole-v1")),
-    ]:
-        minirl.PG(seed=seed, **arguments).save(f"{out}/agent.pt")
-    assert sizes("a b c d") == dict.fromkeys("abcd", 1)
-    assert sizes("lr=1 twin other") == {"lr=1": 2, "twin": 1}
-    assert sizes("mine=a mine=b x=lr=1 other") == {"mine": 2, "x": 1, "other": 1}
+def test_single_runs_are_pooled_only_by_a_label(ok):
+    for out, seed in {"a": 0, "b": 1, "lr=1": 0, "base": 2}.items():
+        minirl.PG("CartPole-v1", seed=seed).save(f"{out}/agent.pt")
+    assert sizes("a b") == {"a": 1, "b": 1}
+    assert sizes("mine=a mine=b x=lr=1") == {"mine": 2, "x": 1}
     assert sizes("lr=0.1=a lr=0.2=lr=1") == {"lr=0.1": 1, "lr=0.2": 1}
-    with pytest.warns(UserWarning, match="'x' has two runs with seed 0"):
-        sizes("x=twin x=lr=1")
-    for seed in 0, 1:
-        agent = minirl.PG("CartPole-v1", seed=seed)
-        agent.envs.set_attr("gravity", seed)
-        agent.save(f"g{seed}/agent.pt")
-    assert sizes("g0 g1") == {"g0": 1, "g1": 1}
+    assert sizes("base=a base") == {"base": 1, "base/": 1}
+    with pytest.raises(ValueError, match="'x' has two runs with seed 0"):
+        sizes("x=a x=lr=1")
     ok("plot 'my pole=a' --out one.svg")
     assert "my pole" in Path("one.svg").read_text()
+
+
+def test_a_seed_that_is_unfinished_or_gone_is_named(ok):
+    ok(f"train CartPole-v1 {SMALL} --seeds 4")
+    minirl.PPO("CartPole-v1", n_envs=2, n_steps=16, seed=1).learn(32).save("run/seed-1/agent.pt")
+    shutil.rmtree("run/seed-2")
+    assert sizes("run") == sizes("run=run") == {"run": 2, "run/seed-1": 1}
+    for printed in ok("compare run"), ok("plot run"):
+        assert "run/seed-1 is not averaged with the other seeds: it is at 32 of 64" in printed
+        assert "run/seed-2 is not averaged with the other seeds: it has no checkpoint" in printed
+    ok("train --out run --resume")
+    assert sizes("run") == {"run": 4}
+
+
+def test_a_single_run_may_not_hide_a_folder_of_seeds(ok, fails):
+    ok(f"train CartPole-v1 {SMALL} --seeds 2")
+    before = snapshot()
+    for flag in "", "--overwrite":
+        assert "holds several seeds" in fails(f"train CartPole-v1 {SMALL} {flag}")
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize("one", ["--out run/seed-0", "--out run --seed 0"])
+def test_extending_one_seed_extends_no_other(ok, one):
+    ok(f"train CartPole-v1 {SMALL} --seeds 3")
+    ok(f"train {one} --resume --total-timesteps 128")
+    ok("train --out run --resume")
+    assert steps_of_seeds() == [128, 64, 64]
+    assert sizes("run") == {"run": 2, "run/seed-0": 1}
+
+
+def test_seeds_that_met_the_target_do_not_train_again(ok):
+    ok(f"train CartPole-v1 {SMALL} --seeds 2 --total-timesteps 3e3 --stop-reward 5")
+    before = steps_of_seeds()
+    assert max(before) < 3000 and sizes("run") == {"run": 2}
+    assert "Already at --stop-reward" in ok("train --out run --resume")
+    assert steps_of_seeds() == before
+    ok(f"train --out run --resume --stop-reward 500 --total-timesteps {max(before) + 32}")
+    assert steps_of_seeds() == [max(before) + 32] * 2
+
+
+def test_seeds_side_by_side_are_the_seeds_in_turn(ok):
+    job = f"train mine:Fragile-v0 --model mine:Net {SMALL} --seeds 2"
+    ok(job)
+    ok(f"{job} --jobs 2 --out side")
+    for name in "run.json", "seed-0/history.csv", "seed-1/history.csv", "seed-1/run.json":
+        assert snapshot("side")[name] == snapshot()[name]
 
 
 def test_a_folder_of_seeds_is_not_one_agent(ok, fails):
@@ -410,14 +452,19 @@ def test_each_seed_is_the_run_that_it_would_be_alone(ok, fails):
     ok(f"{job} --seed 3 --seeds 2")
     assert "already holds a run" in fails(f"{job} --seeds 2")
     ok("train mine:Fragile-v0 --model mine:Net --out run --resume --seeds 3")
-    assert sorted(os.listdir("run")) == [".lock", "seed-3", "seed-4", "seed-5"]
+    assert sorted(os.listdir("run")) == [".lock", "run.json", "seed-3", "seed-4", "seed-5"]
     for seed in 4, 5:
         ok(f"{job} --seed {seed} --out alone --overwrite")
         assert snapshot("alone")["history.csv"] == snapshot()[f"seed-{seed}/history.csv"]
-    assert [len(runs) for runs in commands._groups(["run"]).values()] == [3]
+    assert sizes("run") == {"run": 3}
     assert "without --seeds" in fails(f"{job} --out alone --resume --seeds 2")
     ok(f"{job} --seeds 1 --overwrite")
-    assert sorted(snapshot()) == ["seed-0/agent.pt", "seed-0/history.csv", "seed-0/run.json"]
+    assert sorted(snapshot()) == [
+        "run.json",
+        "seed-0/agent.pt",
+        "seed-0/history.csv",
+        "seed-0/run.json",
+    ]
 
 
 def test_ctrl_c_stops_every_seed_and_resume_finishes_them_all(ok, monkeypatch):

@@ -1,18 +1,26 @@
 """`minirl.compare`, its table, and users' text in tables and plots."""
 
 import math
+import tempfile
 from xml.etree import ElementTree
 
+import gymnasium as gym
 import matplotlib
 import pytest
+import torch
 
 import minirl
 from minirl import PPO
 from minirl.testing import trials
-from minirl.tools._plots import Comparison
+from minirl.tools._comparing import Comparison
 from minirl.tools.style import figure
 
 ODD = ["price_$_per_$", "_x", r"$\nosuch$", "<b>&", "a|b", r"5\$"]
+
+
+@pytest.fixture(autouse=True)
+def rescued_here(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
 
 def small(seed, env="CartPole-v1", **settings):
@@ -38,7 +46,7 @@ def test_it_trains_each_label_on_each_seed_as_the_field_guide_does(capsys, tmp_p
         assert [a.history["entropy"] for a in result.runs[label]] == [
             a.history["entropy"] for a in agents
         ]
-    assert not capsys.readouterr().err
+    assert "compare" in capsys.readouterr().err
     assert minirl.evaluate(result.runs["a"][0], episodes=1).mean > 0
     kept = {label: [a.history for a in agents] for label, agents in result.runs.items()}
     assert str(Comparison(kept)) == str(result)
@@ -68,7 +76,7 @@ def test_a_run_without_an_episode_is_not_dropped_from_a_mean(tmp_path):
 
 
 def test_a_seed_that_is_not_passed_on_is_noticed():
-    with pytest.warns(UserWarning, match="runs of 'same' share a seed"):
+    with pytest.raises(ValueError, match="runs of 'same' share a seed"):
         minirl.compare({"same": lambda seed: small(0)}, 64, 2)
 
 
@@ -81,7 +89,11 @@ def test_a_seed_that_is_not_passed_on_is_noticed():
         (({"a": lambda seed: None}, 64), "expected 'a' to make an agent"),
         (({"a": small}, 0), "total_timesteps"),
         (({"a": small}, 64, 0), "seeds"),
-        (({"a": small}, 64, [1, 2]), "seeds"),
+        (({"a": small}, 64, [1, 1]), "different seeds"),
+        (({"a": small}, 64, "12"), "seeds"),
+        (({"a": small}, 64, 1, 5), "score must be a function"),
+        (({"a": small}, 64, 1, lambda agent: math.nan), "one finite number"),
+        (({"a": small}, 64, 1, None, 0), "jobs"),
     ],
 )
 def test_bad_input_is_named(args, words):
@@ -117,3 +129,63 @@ def test_keys_stay_text(key, tmp_path):
 def test_a_wide_band_does_not_flatten_the_curves(tmp_path):
     low, high = minirl.plot(runs_of(100, 200), path=tmp_path / "a.svg").axes[0].get_ylim()
     assert -20 < low < 0 and 200 < high < 220
+
+
+def test_a_score_and_a_list_of_seeds():
+    result = minirl.compare({"a": small}, 64, [7, 3], score=lambda agent: 10 * agent.seed)
+    assert [agent.seed for agent in result.runs["a"]] == [7, 3] and result.scores == {"a": [70, 30]}
+    assert "50 (-204 to 304)" in str(result) and "final return" not in str(result).lower()
+
+
+@pytest.mark.parametrize("error, jobs", [(KeyboardInterrupt, 1), (OSError, 1), (OSError, 2)])
+def test_the_finished_runs_outlive_a_crash_or_a_stop(error, jobs, tmp_path):
+    def make(seed):
+        if seed == 3:
+            raise error
+        return small(seed)
+
+    with pytest.raises(error) as caught:
+        minirl.compare({"a/b": make}, 64, 4, jobs=jobs)
+    (folder,) = tmp_path.glob("minirl-compare-*")
+    assert str(folder) in caught.value.__notes__[-1]
+    kept = [agent.history["loss"] for agent in caught.value.runs["a/b"]]
+    assert len(kept) >= 4 - jobs
+    assert [minirl.load(x).history["loss"] for x in sorted(folder.glob("*/*/agent.pt"))] == kept
+
+
+def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions():
+    class Own(PPO):
+        def __post_init__(self):
+            super().__post_init__()
+            self.head, self.calls = torch.nn.Linear(4, 1), 0
+
+        def loss(self, batch, dist, values):
+            terms, self.calls = super().loss(batch, dist, values), self.calls + 1
+            return terms | {"loss": terms["loss"] + self.head(batch.obs).square().mean()}
+
+    def gae(*args, **kwargs):
+        return -minirl.advantages.gae(*args, **kwargs)
+
+    def flipped(seed):
+        with minirl.using(gae):
+            return small(seed)
+
+    def score(agent):
+        return minirl.evaluate(agent, episodes=2, seed=0).mean
+
+    gym.register("Local-v0", lambda: gym.make("CartPole-v1").unwrapped, max_episode_steps=20)
+    makers = {"plain": small, "flipped": flipped, "id": lambda seed: small(seed, "Local-v0")}
+    makers["own"] = lambda seed: Own(lambda: gym.make("CartPole-v1"), n_steps=8, seed=seed)
+    try:
+        one, two = (minirl.compare(makers, 128, 2, score, jobs) for jobs in (1, 2))
+    finally:
+        del gym.registry["Local-v0"]
+    assert str(one) == str(two) and one.scores == two.scores
+    for a, b in zip(*(sum(each.runs.values(), []) for each in (one, two)), strict=True):
+        assert a.history.csv_rows() == b.history.csv_rows()
+        torch.testing.assert_close(a.parameters, b.parameters, rtol=0, atol=0)
+    assert one.runs["own"][0].calls == two.runs["own"][0].calls > 0
+    assert one.runs["plain"][0].history["loss"] != one.runs["flipped"][0].history["loss"]
+    with minirl.using(gae):
+        around = minirl.compare({"a": small}, 128, 1, jobs=2).runs["a"][0]
+    assert around.history["loss"] == one.runs["flipped"][0].history["loss"]

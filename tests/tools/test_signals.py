@@ -20,7 +20,7 @@ PATIENCE = 600  # seconds; only a hang takes so long
 # However busy the machine, the update in hand may finish. And nohup around the tests has no say.
 PATIENT = f"""
 import runpy, signal
-from minirl.tools._cli.commands import StopRequest
+from minirl.tools._cli.training import StopRequest
 
 StopRequest.__init__.__defaults__ = ({PATIENCE},)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -53,11 +53,11 @@ main(sys.argv[4:])
 WINDOWS = """
 import os, signal, sys, time
 import minirl
-from minirl.tools._cli import commands, main
+from minirl.tools._cli import main, training
 
 del signal.pthread_kill, signal.SIGHUP
 os.kill = lambda pid, number: os._exit(number)
-commands.StopRequest.__init__.__defaults__ = (0.01,)
+training.StopRequest.__init__.__defaults__ = (0.01,)
 collect = minirl.A2C.collect
 
 def hang_after_two(agent):
@@ -163,3 +163,40 @@ def test_resume_works_after_a_kill_from_outside(delay, vector):
         process.kill()  # its envs' processes are left, and must not keep the folder locked
         process.wait()
         assert_resumes(at_least=64)
+
+
+def test_a_signal_during_set_up_leaves_every_seed_to_resume(monkeypatch):
+    job, save = [*JOB, "--total-timesteps", "64", "--seeds", "3"], minirl.A2C.save
+
+    def interrupted(agent, path):
+        signal.raise_signal(signal.SIGTERM)
+        save(agent, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(minirl.A2C, "save", interrupted)
+        assert main(job) == 143
+    assert main("train --out run --resume".split()) == 0
+    assert [minirl.load(f"run/seed-{k}/agent.pt").num_timesteps for k in range(3)] == [64] * 3
+
+
+def test_a_kill_during_set_up_leaves_every_seed_to_resume():
+    job = [*JOB, "--total-timesteps", "64", "--seeds", "3"]
+    command = [sys.executable, "-c", KILLER, "agent.pt", "1", "after", *job]
+    assert subprocess.run(command, timeout=PATIENCE).returncode == -signal.SIGKILL
+    assert main("train --out run --resume".split()) == 0
+    assert [minirl.load(f"run/seed-{k}/agent.pt").num_timesteps for k in range(3)] == [64] * 3
+
+
+def test_a_signal_saves_the_seeds_that_run_side_by_side():
+    flags = "--total-timesteps 1e9 --seeds 3 --jobs 2 --save-seconds none".split()
+    logs = [Path(f"run/seed-{k}/history.csv") for k in range(2)]
+    with subprocess.Popen([sys.executable, "-m", "minirl", *JOB, *flags]) as process:
+        try:
+            while not all(log.exists() and log.read_text().count("\n") > 2 for log in logs):
+                assert process.poll() is None
+                time.sleep(0.05)
+        finally:
+            process.terminate()
+    assert process.returncode == 143
+    steps = [minirl.load(f"run/seed-{k}/agent.pt").num_timesteps for k in range(3)]
+    assert min(steps[:2]) >= 64 and steps[2] == 0

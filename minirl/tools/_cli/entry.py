@@ -38,7 +38,7 @@ HELP += "\nWith any command, --help lists its flags, and --traceback shows an er
 def _run(name: str, words: list[str]) -> int:
     if name not in COMMANDS:
         raise ValueError(f"there is no command {name!r}: choose from {', '.join(COMMANDS)}")
-    from minirl.tools._cli import commands
+    from minirl.tools._cli import commands, training
 
     (operand, meaning), about = COMMANDS[name]
     line = Line(name, operand, f"{about} {meaning}", words)
@@ -47,6 +47,8 @@ def _run(name: str, words: list[str]) -> int:
         line.add(commands.own_flags(line.read()[0]))
     line.add_argument("-h", "--help", action="help", help="Show this help.")
     with imported(commands.with_config(commands.arguments(line, operand), line.flags)) as given:
+        if name == "train":
+            return training.train(given | {"words": words})
         return getattr(commands, name)(given) or 0
 
 # %% ../../../nbs/reference/tools/cli/entry.ipynb #37fef056

@@ -13,7 +13,6 @@ import os
 import re
 import sys
 import tomllib
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module, invalidate_caches
@@ -101,10 +100,11 @@ def read_config(path: str) -> dict[str, Any]:
     for key, value in config.items():
         for each in value.values() if isinstance(value, dict) else [value]:
             if isinstance(each, str) and re.search(r"[\0-\x1f]", each):
-                message = f"{path}: {key} has a control character in {each!r}. {_BACKSLASH}"
-                if key == "out":
-                    raise ValueError(message)
-                warnings.warn(message, stacklevel=1)  # an env's map may mean its newlines
+                if key == "out" or each not in "\n".join(lines):  # it was not typed as it stands
+                    raise ValueError(
+                        f"{path}: {key} has a control character in {each!r}. {_BACKSLASH} Write "
+                        "a real line break between triple quotes."
+                    )
     return config
 
 # %% ../../../nbs/reference/tools/cli/flags.ipynb #2f8bbcf2
