@@ -138,6 +138,8 @@ class BaseAgent(Settings):
     @parts.seeded
     def __post_init__(self) -> None:
         assert self.seed is not None
+        users = vars(self).keys() - self.__dataclass_fields__.keys()
+        self._attributes = set[str]()  # the library's own. Any others are the user's
         self._using: Definitions = {}
         keep_definitions(self)
         self.peers = find_peers()
@@ -156,7 +158,7 @@ class BaseAgent(Settings):
         self.rate_scale = 1.0  # what adaptive_lr has multiplied the rate by
         self.env_kwargs = own_copy(self.env_kwargs)  # a sweep may reuse its dict
         self.is_learning, self._built = False, True
-        self._attributes = {*vars(self), "_attributes"}  # any others are the user's
+        self._attributes |= vars(self).keys() - users | {"_building", "_seeded"}
 
     def _build(self) -> None:
         self.observation_space, self.action_space = self.supply.spaces

@@ -10,6 +10,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import gymnasium as gym
@@ -187,11 +188,11 @@ def rebuild_agent(
     cls: type[A],
     data: dict[str, Any],
     env: EnvLike | None,
-    reset: bool,
     library_code: bool,
     given: dict[str, Any],
+    fill: Callable[[A], None],
 ) -> A:
-    """An agent of class `cls`, from the contents of a checkpoint."""
+    """An agent of class `cls`, from the contents of a checkpoint. `fill` gives it its state."""
     _check_class(cls, data, given)
     with _understood():
         spaces = Spaces(*map(files.rebuild, data["spaces"]))
@@ -200,7 +201,12 @@ def rebuild_agent(
     settings = _merge_settings(cls, data, env, given)
     if env is not None and (recipe.kwargs or kwargs is not None):
         settings["env_kwargs"] = recipe.kwargs
-    agent = cls(spaces if env is None else env, **settings)
+    try:
+        agent = cls(spaces if env is None else env, **settings)
+    except TypeError as error:
+        if data["subclass"]:
+            error.add_note(f"A load or a copy calls {cls.__name__}(env, **every_setting).")
+        raise
     try:
         check_same_spaces(spaces, agent.supply.spaces)
         if not library_code and (lacking := sorted({*data["using"]} - agent._using.keys())):
@@ -209,7 +215,7 @@ def rebuild_agent(
                 "Load it inside such a block. To run the library's code instead, pass "
                 "library_code=True, or --library-code to a command."
             )
-        restore(agent, data, reset)
+        fill(agent)
         for name in given.keys() & {*SCALES, "freeze_obs_stats"}:
             setattr(agent, name, getattr(agent, name))  # as if set on the loaded agent
         agent.supply.adopt(recipe, data["settings"]["n_envs"])
@@ -238,7 +244,8 @@ def load_as(
     """The agent at `path`, in the class that `class_of` chooses from the file's contents."""
     data = files.read(path)
     try:
-        return rebuild_agent(class_of(data), data, env, reset, library_code, given)
+        fill = partial(restore, data=data, reset=reset)
+        return rebuild_agent(class_of(data), data, env, library_code, given, fill)
     except CheckpointError as error:
         raise CheckpointError(f"cannot load {os.fspath(path)!r}: {error}") from None
 

@@ -33,8 +33,9 @@ def _inside(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     if is_weight or isinstance(value, nn.Module | nn.Parameter | Optimizer):
         yield name, value
     elif isinstance(value, dict | list | tuple):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if not (found := list(_inside(f"{name}.{key}", item))):
+        pairs: Any = value.items() if isinstance(value, dict) else enumerate(value)
+        for i, (key, item) in enumerate(pairs):
+            if not (found := list(_inside(f"{name}.{key}", item))) and i >= 32:
                 return
             yield from found
 

@@ -162,6 +162,9 @@ def keep_definitions(agent: Any) -> None:
         message = f"this agent keeps its earlier {kept[0]}. Build a new agent to use the new one."
         warnings.warn(message, stacklevel=2)
     agent._using = lent | agent._using
-    for name in "learn", "iterate", "update", "prepare", "optimize", "backward", "loss":
-        if method := getattr(agent, name, None):
-            vars(agent).setdefault(name, update_wrapper(partial(_call, agent, name), method))
+    names = {name for each in lent.values() for name in vars(each) if name[0] != "_"}
+    names |= {"learn", "iterate", "update", "prepare", "optimize", "backward", "loss"}
+    for name in names - vars(agent).keys():
+        if inspect.isfunction(getattr(type(agent), name, None)):
+            vars(agent)[name] = update_wrapper(partial(_call, agent, name), getattr(agent, name))
+            agent._attributes.add(name)

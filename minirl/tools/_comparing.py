@@ -24,7 +24,7 @@ from .._agent.watching import Callback, steps_bar
 from ..agent import Agent
 from ..parsing import count, parse, tuple_of
 from ._intervals import Interval, interval
-from ._jobs import Makers, in_turn, side_by_side
+from ._jobs import Makers, checked_score, in_turn, side_by_side
 from ._plots import histories, plot, some_ended
 
 # %% ../../nbs/reference/tools/comparing.ipynb #87ab95a5
@@ -127,14 +127,6 @@ def _rescue(error: BaseException, runs: dict[Any, list[Agent]]) -> None:
     if isinstance(error, KeyboardInterrupt):  # what a notebook shows
         vars(error)["_render_traceback_"] = partial(list, ["KeyboardInterrupt", note])
 
-
-def _score(score: Callable[[Agent], float], agent: Agent) -> float:
-    value = score(agent)
-    with suppress(TypeError, ValueError):
-        if math.isfinite(value):
-            return float(value)
-    raise ValueError(f"score must give one finite number, but for {agent} it gave {value!r:.80}")
-
 # %% ../../nbs/reference/tools/comparing.ipynb #8e092a15
 def train_all(
     makers: Makers,
@@ -159,11 +151,12 @@ def train_all(
     def advance(agent: Agent) -> None:
         bar.update(len(agents) * steps + min(agent.num_timesteps, steps) - bar.n)
 
-    here = in_turn(makers, tasks, steps, [advance, callback] if callback else [advance])
-    finished = here if jobs == 1 else side_by_side(makers, tasks, steps, jobs)
+    work = makers, tasks, steps, partial(checked_score, score) if score else lambda agent: math.nan
+    callbacks = [advance, callback] if callback else [advance]
+    finished = in_turn(*work, *callbacks) if jobs == 1 else side_by_side(*work, jobs)
     with steps_bar(total=steps * len(tasks), desc="compare", leave=False) as bar, closing(finished):
         try:
-            for label, seed, agent in finished:
+            for label, seed, agent, scoring in finished:
                 if agent.seed in (other.seed for other in by_label(agents)[label]):
                     raise ValueError(
                         f"two runs of {label!r} share a seed, so they are one sample. Make a new "
@@ -171,8 +164,7 @@ def train_all(
                     )
                 agents[label, seed] = agent
                 bar.update(len(agents) * steps - bar.n)
-                if score:
-                    scores[label, seed] = _score(score, agent)
+                scores[label, seed] = scoring()
         except BaseException as error:
             if agents:
                 _rescue(error, by_label(agents))

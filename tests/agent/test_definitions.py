@@ -1,5 +1,6 @@
 """An agent keeps the definitions that it was built with under `minirl.using`."""
 
+import inspect
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -93,3 +94,16 @@ def test_blocks_that_overlap_in_threads_leave_the_library_as_it_was():
             left.set()
         assert future.result()
     assert advantages.gae is GAE
+
+
+def test_every_method_of_a_swapped_class_is_kept():
+    source = (
+        inspect.getsource(minirl.agent.Agent)
+        + """
+    def state_dict(self):
+        return super().state_dict() | {"mine": 1}
+"""
+    )
+    exec(source, names := dict(vars(minirl.agent), __name__="__main__"))
+    assert built_with(names["Agent"]).state_dict()["mine"] == 1
+    assert "mine" not in PPO(**TINY).state_dict()

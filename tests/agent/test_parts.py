@@ -1,5 +1,6 @@
 """All that an agent is: a subclass's modules, work done by hand, and the optimiser's options."""
 
+import pickle
 from copy import deepcopy
 
 import pytest
@@ -142,3 +143,40 @@ def test_a_rate_that_is_given_to_load_is_the_rate(tmp_path):
     assert (
         learn(reloaded(agent, tmp_path, learning_rate=1e-4), 1).history["learning_rate"][-1] == 1e-4
     )
+
+
+@pytest.mark.parametrize("copy", [deepcopy, lambda agent: pickle.loads(pickle.dumps(agent))])
+def test_a_copy_has_every_attribute_and_they_refer_to_the_copy(copy):
+    class Mine(PPO):
+        def __init__(self, env, bonus=0.0, width=1, **settings):
+            self.bonus = bonus
+            super().__init__(env, **settings)
+            self.mixed = {"coef": 0.1, "net": nn.Linear(4, width)}
+            self.actor, self.method = self.policy.model.actor, self.loss
+
+        def loss(self, batch, dist, values):
+            terms, self.old = super().loss(batch, dist, values), deepcopy(self.actor)
+            return terms | {"loss": terms["loss"] + self.mixed["net"](batch.obs).square().mean()}
+
+    agent = Mine(**TINY, bonus=5.0, width=3)
+    first = agent.mixed["net"].weight.clone()
+    agent.seen = {1, 2}
+    twin = copy(learn(agent, 32))
+    assert (twin.bonus, twin.seen) == (5.0, {1, 2})
+    assert twin.actor is twin.policy.model.actor and twin.method.__self__ is twin
+    agent.close()
+    assert learn(twin, 64).history["loss"] == learn(agent, 64).history["loss"]
+    assert not torch.equal(twin.mixed["net"].weight, first)
+
+
+def test_a_version_1_file_without_the_parts_trains_them(tmp_path):
+    class Own(PPO):
+        pass
+
+    learn(Own(**TINY), 32).save(tmp_path / "a.pt")
+    data = torch.load(tmp_path / "a.pt")
+    del data["keys"], data["state"]["parts"]
+    torch.save(data | {"version": 1, "subclass": "Predicting"}, tmp_path / "a.pt")
+    agent = Predicting.load(tmp_path / "a.pt")
+    before = agent.pred.weight.clone()
+    assert not torch.equal(learn(agent, 32).pred.weight, before)

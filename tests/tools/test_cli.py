@@ -520,3 +520,24 @@ def test_doctor_exits_1_on_a_finding(ok, capsys):
     )
     assert main("doctor CartPole-v1 --algo lazy:Lazy --n-steps 32".split()) == 1
     assert "towards the returns" in capsys.readouterr().out
+
+
+def test_a_new_seed_has_the_plans_settings_and_a_later_change_sets_a_seed_apart(ok):
+    ok(f"train CartPole-v1 {SMALL} --seeds 2")
+    ok("train --out run/seed-0 --resume --total-timesteps 128 --learning-rate 0.01")
+    ok("train --out run --resume --seeds 3")
+    assert minirl.load("run/seed-2/agent.pt").learning_rate == 1e-3
+    assert sizes("run") == {"run": 2, "run/seed-0": 1}
+    ok("train --out run --resume --total-timesteps 64")
+    assert sizes("run") == {"run": 2, "run/seed-0": 1}
+
+
+def test_seeds_that_began_at_other_rates_or_outside_the_plan_are_not_pooled(ok):
+    ok(f"train CartPole-v1 {SMALL} --seeds 2")
+    ok("train --out run --resume --total-timesteps 128 --learning-rate 0.01")
+    ok("train --out run --resume --seeds 3")
+    assert sizes("run") == {"run": 2, "run/seed-2": 1}
+    ok(f"train CartPole-v1 {SMALL} --seed 5 --out run/seed-5")
+    Path("run/seed-2/agent.pt").write_bytes(b"")
+    printed = ok("compare run")
+    assert "plan did not start it" in printed and "its checkpoint is damaged" in printed

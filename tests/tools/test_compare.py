@@ -189,3 +189,10 @@ def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions():
     with minirl.using(gae):
         around = minirl.compare({"a": small}, 128, 1, jobs=2).runs["a"][0]
     assert around.history["loss"] == one.runs["flipped"][0].history["loss"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_score_that_fails_loses_no_run(jobs):
+    with pytest.raises(ZeroDivisionError) as caught:
+        minirl.compare({"a": small}, 64, 1, lambda agent: 1 / 0, jobs)
+    assert caught.value.runs["a"][0].num_timesteps == 64

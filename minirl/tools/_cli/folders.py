@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..._agent.files import PathLike, read, try_lock, writable, write_whole
+from ..._agent.files import CheckpointError, PathLike, read, try_lock, writable, write_whole
 from ..._agent.history import RECENT, History
 from ...spaces import tree_map
 
@@ -114,20 +114,36 @@ def _read(path: Path) -> _Run:
 
 
 def _survey(path: Path) -> tuple[dict[int, _Run], Any]:
-    """The seeds of a folder, and the kind that most of the finished ones are of."""
+    """The seeds of a folder, and the kind that is as the plan has it."""
     top, runs = RunFolder(path), {}
+    shared = top.read_plan()
     for seed in top.seeds():
-        if not (folder := top.of_seed(seed)).checkpoint.exists():
-            runs[seed] = _Run(folder.checkpoint, History(), seed, fault="it has no checkpoint")
+        folder = top.of_seed(seed)
+        try:
+            run, plan = _read(folder.checkpoint), folder.read_plan() or shared
+        except (FileNotFoundError, CheckpointError):
+            fault = (
+                "its checkpoint is damaged"
+                if folder.checkpoint.exists()
+                else "it has no checkpoint"
+            )
+            runs[seed] = _Run(folder.checkpoint, History(), seed, fault=fault)
             continue
-        run, plan = _read(folder.checkpoint), folder.read_plan() or top.read_plan()
-        steps, total = [0, *run.history["timesteps"]][-1], plan.get("total_timesteps", 0)
-        if steps < total and reached(plan, run.history) is None:
+        *_, before, steps = 0, 0, *run.history["timesteps"]
+        total = plan.get("total_timesteps", 0)
+        if seed not in shared.get("seeds", [seed]):
+            run = run._replace(fault="the folder's plan did not start it")
+        elif steps < total and reached(plan, run.history) is None:
             run = run._replace(fault=f"it is at {steps:,} of {total:,} steps")
-        runs[seed] = run._replace(kind=[total, plan.get("stop_reward"), *run.kind])
-    kinds = [run.kind for run in runs.values() if not run.fault]
-    budget = top.read_plan().get("total_timesteps")
-    return runs, max(kinds, key=lambda kind: (kinds.count(kind), kind[0] == budget), default=None)
+        budget = steps if before >= total > 0 else total  # it once had a larger one
+        runs[seed] = run._replace(
+            kind=[budget, plan.get("changes", []), plan.get("stop_reward"), *run.kind]
+        )
+    kinds, planned = (
+        [run.kind for run in runs.values() if not run.fault],
+        shared.get("total_timesteps"),
+    )
+    return runs, max(kinds, key=lambda x: (x[0] == planned, kinds.count(x), not x[1]), default=None)
 
 # %% ../../../nbs/reference/tools/cli/folders.ipynb #04e4434a
 def labelled(word: str) -> tuple[str, str]:

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import minirl
-from ..._agent.files import ALGORITHMS, read
+from ..._agent.files import ALGORITHMS, contents, read
 from ..._agent.watching import Callback
 from ...agent import Agent
 from ...errors import require
@@ -259,25 +259,39 @@ def _learn(
     return stop.signal
 
 # %% ../../../nbs/reference/tools/cli/training.ipynb #2bbb9f0d
+def _n_changes(run: RunFolder) -> int:
+    return len(run.read_plan().get("changes", []))
+
+
 def _agents(top: RunFolder, chosen: list[int], given: Any) -> Iterator[tuple[RunFolder, Agent]]:
-    """The agent of each run, those that are resumed first."""
+    """The agent of each run, resumed ones first. New ones are like the least changed."""
     seeds = {top.of_seed(seed): {"seed": seed} for seed in chosen} or {top: {}}
     first = None
-    for run in sorted(seeds, key=lambda run: not _resumes(run, given)):
+    for run in sorted(seeds, key=lambda run: _n_changes(run) if _resumes(run, given) else math.inf):
         _check_free(run, given)
         if first and not _resumes(run, given):
-            yield run, dataclasses.replace(first, seed=seeds[run]["seed"])
+            agent = dataclasses.replace(first, seed=seeds[run]["seed"])
         else:
-            yield run, (first := _agent(run, given | seeds[run]))
+            agent = _agent(run, given | seeds[run])
+        first = first or agent
+        yield run, agent
 
 
 def _plan_of(run: RunFolder, agent: Agent, given: dict[str, Any], *others: RunFolder) -> Any:
     """A run's plan. Its `reached` is the `stop_reward` that it has met, if that still counts."""
     plan, met = _plan(given, run, *others), None
-    if _resumes(run, given) and plan["stop_reward"] is not None:
-        stored, recipe = read(run.checkpoint), agent.supply.recipe
-        if (stored["env"], stored["env_kwargs"]) == (recipe.origin[0], recipe.kwargs):
-            met = reached(run.read_plan(), agent.history)
+    plan["changes"] = []
+    if _resumes(run, given):
+        stored, recipe, old = read(run.checkpoint), agent.supply.recipe, run.read_plan()
+        was = stored["settings"] | {"env": (stored["env"], stored["env_kwargs"])}
+        now = contents(agent)["settings"] | {"env": (recipe.origin[0], recipe.kwargs)}
+        new = {k: str(now[k]) for k in was.keys() & now.keys() if was[k] != now[k]}
+        step = agent.num_timesteps and min(
+            agent.num_timesteps, old.get("total_timesteps", math.inf)
+        )
+        plan["changes"] = old.get("changes", []) + [[step, *pair] for pair in sorted(new.items())]
+        if plan["stop_reward"] is not None and "env" not in new:
+            met = reached(old, agent.history)
     return plan | {"reached": met if met is not None and met >= plan["stop_reward"] else None}
 
 
