@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "| To | Use |\n| --- | --- |\n| [try another kind of memory](#a-memory-of-your-own) | `memory=make_core` |\n| [show the critic what the actor cannot have](#a-critic-that-sees-more) | `critic_keys` |\n| [train a further head](#an-auxiliary-loss) | a fourth output, `batch.extras` and `batch.obs` |\n| [give some weights another rate](#a-rate-for-each-group) | `\"lr_scale\"` |\n| [let the rate follow the KL](#a-rate-that-adapts) | `adaptive_lr` |\n| [fine-tune](#fine-tuning) | `requires_grad_(False)` and `freeze_obs_stats` |\n\nThey combine with each other, and with memory, <span title=\"docs/guides/save-resume-deploy.html\">saving, export</span>, <span title=\"docs/guides/doctor.html\">the doctor</span> and <span title=\"docs/guides/command-line.html#your-own-code\">the command line</span>.\n<span title=\"docs/guides/own-model.html\">Your own model</span> has the contract that a model keeps.",
+"source": "| To | Use |\n| --- | --- |\n| [try another kind of memory](#a-memory-of-your-own) | `memory=make_core` |\n| [show the critic what the actor cannot have](#a-critic-that-sees-more) | `critic_keys` |\n| [train a further head](#an-auxiliary-loss) | a fourth output, `batch.extras` and `batch.obs` |\n| [train a second network](#a-module-on-the-agent) | an attribute of your subclass |\n| [give some weights another rate](#a-rate-for-each-group) | `\"lr_scale\"` |\n| [let the rate follow the KL](#a-rate-that-adapts) | `adaptive_lr` |\n| [fine-tune](#fine-tuning) | `requires_grad_(False)` and `freeze_obs_stats` |\n\nThey combine with each other, and with memory, <span title=\"docs/guides/save-resume-deploy.html\">saving, export</span>, <span title=\"docs/guides/doctor.html\">the doctor</span> and <span title=\"docs/guides/command-line.html#your-own-code\">the command line</span>.\n<span title=\"docs/guides/own-model.html\">Your own model</span> has the contract that a model keeps.",
 "id": "cell-1"
 },
 {
@@ -117,13 +117,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The target is standardised, so always guessing the mean has an error of about 1. Acting and export ignore the fourth output, and the doctor counts its head as in use.\n\n## A rate for each group\n\nEvery update sets the optimiser's rates from `learning_rate`, so a group's own `\"lr\"` would be lost. Give it an `\"lr_scale\"`, which multiplies the rate, schedule and all.",
+"source": "The target is standardised, so always guessing the mean has an error of about 1. Acting and export ignore the fourth output, and the doctor counts its head as in use.\n\n## A module on the agent\n\nA module or parameter that a subclass makes in `__post_init__` is part of the agent. It is seeded, moved to the device, trained unless it is frozen, and saved. This one learns to predict the return from the observation.",
 "id": "cell-16"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "class SlowActor(PPO):\n    def new_optimizer(self):\n        actor = list(self.policy.model.actor.parameters())\n        rest = [p for p in self.parameters if p not in set(actor)]\n        groups = [{\"params\": actor, \"lr_scale\": 0.1}, {\"params\": rest}]\n        return torch.optim.Adam(groups, eps=1e-5)\n\n\nagent = SlowActor(\"CartPole-v1\", learning_rate=0.01, seed=0).learn(500, progress_bar=False)\nassert [group[\"lr\"] for group in agent.optim.param_groups] == [0.001, 0.01]",
+"source": "class Predicting(PPO):\n    def __post_init__(self):\n        super().__post_init__()\n        self.pred = nn.Linear(4, 1)\n\n    def loss(self, batch, dist, values):\n        terms = super().loss(batch, dist, values)\n        error = F.mse_loss(self.pred(batch.obs)[:, 0], batch.returns)\n        return terms | {\"loss\": terms[\"loss\"] + error}\n\n\nagent = Predicting(\"CartPole-v1\", seed=0)\nbefore = agent.pred.weight.clone()\nagent.learn(500, progress_bar=False).save(path)\nassert not torch.equal(agent.pred.weight, before)\nassert torch.equal(agent.pred.weight, Predicting.load(path).pred.weight)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-17"
@@ -131,13 +131,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Groups and scales that you set by hand on `agent.optim` come back after `load`. The optimiser's class and its other options, such as a weight decay, do not, and `load` warns of it: put those in `new_optimizer`.\n\n## A rate that adapts\n\n`adaptive_lr` is a target for the history's `approx_kl`. After an update above it the rate is divided by 1.5, and after one below half of it the rate is multiplied by 1.5. It stays between a thousandth of `learning_rate` and ten times it.",
+"source": "A list or dict of modules counts too. If you give a module an optimiser of its own, as another attribute, that is saved as well, and stepping it is up to you. minirl does not change such a module's train or eval mode.\n\n## A rate for each group\n\nEvery update sets the optimiser's rates from `learning_rate`, so a group's own `\"lr\"` and a PyTorch scheduler are refused. Give a group an `\"lr_scale\"`, which multiplies the rate, schedule and all.",
 "id": "cell-18"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "fig, axes = figure(2)\nfor start in 0.05, 2e-4:\n    agent = PPO(\"Pendulum-v1\", learning_rate=start, adaptive_lr=0.01, seed=0)\n    history = agent.learn(8_000, progress_bar=False).history\n    for ax, key in zip(axes, [\"learning_rate\", \"approx_kl\"]):\n        ax.semilogy(history[\"timesteps\"], history[key], label=f\"from {start}\")\n        ax.set(xlabel=\"env steps\", ylabel=key)\n    assert 0.003 < np.median(history[\"approx_kl\"][-5:]) < 0.02\naxes[1].axhline(0.01, color=GREY, linestyle=\":\")\naxes[0].legend();",
+"source": "class SlowActor(PPO):\n    def new_optimizer(self):\n        actor = list(self.policy.model.actor.parameters())\n        rest = [p for p in self.parameters if p not in set(actor)]\n        groups = [{\"params\": actor, \"lr_scale\": 0.1}, {\"params\": rest}]\n        return torch.optim.Adam(groups, eps=1e-5)\n\n\nagent = SlowActor(\"CartPole-v1\", learning_rate=0.01, seed=0).learn(500, progress_bar=False)\nassert [group[\"lr\"] for group in agent.optim.param_groups] == [0.001, 0.01]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-19"
@@ -145,8 +145,22 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Fine-tuning\n\nIf the observations' statistics go on moving, the same observation gives a frozen layer a different input, and so a different output. So freeze the statistics along with the layer. Both stay frozen through `save` and `load`.",
+"source": "What you set by hand on `agent.optim`, such as its groups or a weight decay, comes back after `load`. So does its class, if that is one of PyTorch's. Make any other in `new_optimizer`. A weight that is in no group must be frozen.\n\n## A rate that adapts\n\n`adaptive_lr` is a target for the history's `approx_kl`. After an update above it the rate is divided by 1.5, and after one below half of it the rate is multiplied by 1.5. It stays between a thousandth of `learning_rate` and ten times it. Setting `learning_rate`, on the agent or in `load`, starts again from that rate.",
 "id": "cell-20"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "fig, axes = figure(2)\nfor start in 0.05, 2e-4:\n    agent = PPO(\"Pendulum-v1\", learning_rate=start, adaptive_lr=0.01, seed=0)\n    history = agent.learn(8_000, progress_bar=False).history\n    for ax, key in zip(axes, [\"learning_rate\", \"approx_kl\"]):\n        ax.semilogy(history[\"timesteps\"], history[key], label=f\"from {start}\")\n        ax.set(xlabel=\"env steps\", ylabel=key)\n    assert 0.003 < np.median(history[\"approx_kl\"][-5:]) < 0.02\naxes[1].axhline(0.01, color=GREY, linestyle=\":\")\naxes[0].legend();",
+"execution_count": null,
+"outputs": [],
+"id": "cell-21"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## Fine-tuning\n\nIf the observations' statistics go on moving, the same observation gives a frozen layer a different input, and so a different output. So freeze the statistics along with the layer. Both stay frozen through `save` and `load`. A module whose weights are all frozen stays in eval mode, so a pretrained batch norm keeps its statistics too.",
+"id": "cell-22"
 },
 {
 "cell_type": "code",
@@ -154,7 +168,13 @@ save({
 "source": "agent.save(path)\ntuned = minirl.load(path, env_kwargs={\"g\": 12.0}, reset_num_timesteps=True, freeze_obs_stats=True)\ntuned.policy.model.actor.requires_grad_(False)  # the heads and the critic go on learning\ntuned.learn(500, progress_bar=False).save(path)\n\nagain = minirl.load(path).learn(500, progress_bar=False)\nfor part in \"model.actor\", \"normalizer\":\n    before, after = (a.policy.get_submodule(part).state_dict() for a in (agent, again))\n    torch.testing.assert_close(after, before, rtol=0, atol=0)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-21"
+"id": "cell-23"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "A policy that you train by hand before the first `learn` has learned on raw observations, since the statistics are still empty. Filling them would change all its inputs. So the first update sets `freeze_obs_stats=True`, and says so. If you only gave the weights\nanother initialisation, set `agent.freeze_obs_stats = False` after you do. minirl cannot see that a `model=` came already trained, so give that one `freeze_obs_stats=True` yourself.",
+"id": "cell-24"
 },
 {
 "cell_type": "code",
@@ -162,7 +182,7 @@ save({
 "source": "scratch.cleanup()",
 "execution_count": null,
 "outputs": [],
-"id": "cell-22"
+"id": "cell-25"
 }
 ],
 "metadata": {

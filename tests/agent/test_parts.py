@@ -55,11 +55,14 @@ def test_a_subclasss_modules_are_seeded_trained_unless_frozen_and_saved(tmp_path
     assert all(map(torch.equal, reloaded(agent, tmp_path, seed=1).own(), agent.own()))
 
 
-@pytest.mark.gpu
-def test_a_subclasss_modules_are_moved_to_the_device(device, tmp_path):
+def parts_on(device):
     agent = learn(Predicting(**TINY, device=device), 32)
-    assert {p.device for p in agent.own()} == {agent.policy.device}
-    assert torch.equal(reloaded(agent, tmp_path).pred.weight, agent.pred.weight.cpu())
+    return {p.device for p in [*agent.own(), *deepcopy(agent).own()]} == {agent.policy.device}
+
+
+@pytest.mark.gpu
+def test_a_subclasss_modules_are_moved_to_the_device(on_device):
+    assert on_device(parts_on)
 
 
 def test_a_part_that_a_new_agent_would_lack_is_not_dropped(tmp_path):
