@@ -168,7 +168,8 @@ class Bernoulli(Distribution):
         return self.logits.sigmoid()
 
     def _expected_log_prob(self, p: Tensor) -> Tensor:
-        return (p * F.logsigmoid(self.logits) + (1 - p) * F.logsigmoid(-self.logits)).sum(-1)
+        logits = self.logits.clamp(-1e30, 1e30)  # so that 0 * log(0) is 0, not NaN
+        return (p * F.logsigmoid(logits) + (1 - p) * F.logsigmoid(-logits)).sum(-1)
 
     def sample(self) -> Tensor:
         return (_uniform_like(self.logits) < self.probs).float()

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from gymnasium.spaces import Box
 from torch import Tensor
 
 from ._agent.history import add_metrics
@@ -21,6 +22,7 @@ from .normalization import moments
 from .parsing import Schedule, count, number, optional, schedule, value_at
 from .sequences import Batch, Dataset
 from .settings import setting
+from .spaces import tree_leaves
 
 # %% ../nbs/course/15_ppo.ipynb #792c8215
 def clipped_objective(
@@ -36,7 +38,12 @@ def clipped_objective(
 class PPO(Agent):
     """Proximal policy optimisation: many gradient steps on a rollout, close to the old policy."""
 
-    gamma: float = 0.995  # The discount for each step of delay.
+    learning_rate: Schedule = setting(
+        None, optional(schedule(number(0))), "The optimiser's step size. None: 0.001, falling."
+    )
+    ent_coef: Schedule = setting(
+        None, optional(schedule(number(0))), "The entropy's weight. None: 0.04, fading; or 0."
+    )
     batch_size: int = setting(256, count(), "The size of a minibatch, in steps.")
     n_epochs: int | None = setting(
         None, optional(count()), "Passes over each rollout. None: 8, or 4 with memory."
@@ -45,10 +52,17 @@ class PPO(Agent):
         0.2, optional(schedule(number(0))), "A ratio gains nothing beyond 1 ± this. None: no clip."
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.n_epochs is None:  # with memory, a pass costs several times as much
-            self.n_epochs = 4 if self.policy.initial_state(1) else 8
+    def moving_defaults(self) -> dict[str, Any]:
+        t, has_memory = self.num_timesteps, bool(self.policy.initial_state(1))
+        has_box = any(isinstance(space, Box) for space in tree_leaves(self.policy.actions))
+        wants_bonus = self.normalize_advantage and not has_box and not has_memory
+        factor = 2 ** sum(t >= start for start in (50_000, 200_000, 800_000))  # 1, 2, 4, then 8
+        return {
+            "n_steps": self.usual_steps(times=factor),
+            "learning_rate": 1e-3 / factor,
+            "ent_coef": 0.04 * max(0.0, 1 - t / 200_000) if wants_bonus else 0.0,
+            "n_epochs": 4 if has_memory else 8,
+        }
 
     def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:
         clip_range = math.inf if self.clip_range is None else self.clip_range

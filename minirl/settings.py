@@ -231,6 +231,8 @@ class Settings:
         None, optional(count()), "How many steps gradients go back. None: n_steps, up to 32."
     )
 
+    _moving = frozenset[str]()  # the settings that follow `moving_defaults`
+
     def __init_subclass__(cls) -> None:
         """List the settings under the class's docstring, for `help`."""
         super().__init_subclass__()
@@ -277,5 +279,5 @@ class Settings:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The value of each setting: plain data, unless `memory` is your own."""
-        return {name: getattr(self, name) for name in specs(type(self))}
+        """Each setting, as plain data unless `memory` is your own. A moving default is None."""
+        return {k: None if k in self._moving else getattr(self, k) for k in specs(type(self))}

@@ -146,6 +146,7 @@ class BaseAgent(Settings):
         self.device = resolve_device(self.peers.place(self.device))
         self.random = RandomStream(self.seed, self.device)
         self.source: RolloutSource | None = None
+        self.num_timesteps, self.history, self.return_moments = 0, History(), Moments()
         with self.random.active():
             kwargs = {} if self.env_kwargs is None else self.env_kwargs
             self.supply = EnvSupply(Recipe(self.env, kwargs, self.vector, self.env_timeout))
@@ -154,7 +155,6 @@ class BaseAgent(Settings):
             except BaseException:
                 self.supply.close()
                 raise
-        self.num_timesteps, self.history, self.return_moments = 0, History(), Moments()
         self.rate_scale = 1.0  # what adaptive_lr has multiplied the rate by
         self.env_kwargs = own_copy(self.env_kwargs)  # a sweep may reuse its dict
         self.is_learning, self._built = False, True
@@ -183,10 +183,25 @@ class BaseAgent(Settings):
         self._first_weights = parts.weight_sample(self.policy)
         self._first_optimizer: dict[str, Any] = {}
         self._first_frozen: list[str] = []
-        if self.n_steps is None:
-            steps = math.ceil(self.default_steps * max(1, 16 / self.n_envs))
-            self.n_steps = max(steps, self.seq_len or 1)
+        self._find_moving()
+        self.n_steps = self.n_steps or self.usual_steps()
         self._check_together(self.settings)
+
+    def usual_steps(self, times: int = 1) -> int:  # A value for `n_steps`.
+        """Steps in each env, for a rollout that is `times` the algorithm's usual size, or more."""
+        steps = math.ceil(self.default_steps * max(1, times * 16 / (self.n_envs or 16)))
+        return max(steps, self.seq_len or 1)
+
+    def moving_defaults(self) -> dict[str, Any]:  # Each one's value at `num_timesteps`.
+        """Defaults that are worked out anew as the run goes on, for settings left at None."""
+        return {}
+
+    def _find_moving(self) -> None:
+        self._moving = frozenset(k for k in self.moving_defaults() if getattr(self, k) is None)
+        self._move()
+
+    def _move(self) -> None:
+        vars(self).update({k: v for k, v in self.moving_defaults().items() if k in self._moving})
 
     def _note_start(self) -> None:
         """Remember what the constructors made, so that changes by hand can be told from it."""
@@ -197,6 +212,10 @@ class BaseAgent(Settings):
     def __setattr__(self, name: str, value: Any) -> None:
         built = vars(self).get("_built")
         super().__setattr__(name, parts.placed(value, self.policy.device) if built else value)
+        if built and name in (*self.__dataclass_fields__, "num_timesteps"):
+            again = {name} & self.moving_defaults().keys() if value is None else set()
+            self._moving = self._moving - {name} | again
+            self._move()
         if built and name in SCALES:
             vars(self)[SCALES[name]] = 1.0
         if built and name == "freeze_obs_stats" and not value:
@@ -207,9 +226,9 @@ class BaseAgent(Settings):
         return optimizer.make_optimizer(self.optimizer, self.parameters)
 
     def _check_together(self, settings: dict[str, Any]) -> None:
-        for name in ("n_steps", "n_epochs") if vars(self).get("_built") else ():
-            if settings.get(name, 1) is None:
-                raise ValueError(f"{name} must be a whole number once the agent is built, got None")
+        settings |= {k: v for k, v in self.moving_defaults().items() if settings[k] is None}
+        if settings["n_steps"] is None:
+            raise ValueError("n_steps must be a whole number once the agent is built, got None")
         building.check_together(settings)
         building.check_rollout_size(settings, self.policy)
         before = vars(self).get("_idle", [])

@@ -217,7 +217,7 @@ def rebuild_agent(
             )
         fill(agent)
         for name in given.keys() & {*SCALES, "freeze_obs_stats"}:
-            setattr(agent, name, getattr(agent, name))  # as if set on the loaded agent
+            setattr(agent, name, given[name])  # as if set on the loaded agent
         agent.supply.adopt(recipe, data["settings"]["n_envs"])
     except BaseException:
         agent.close()

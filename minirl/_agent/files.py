@@ -235,7 +235,7 @@ def _arguments(agent: Any) -> dict[str, Any]:
     settings, needs = {}, {}
     for field in dataclasses.fields(agent):
         if field.init and field.name not in ("env", "env_kwargs", "device"):
-            value = getattr(agent, field.name)
+            value = None if field.name in agent._moving else getattr(agent, field.name)
             if is_plain(value):
                 settings[field.name] = value
             elif value is not field.default:

@@ -299,8 +299,8 @@ def _entropy(run: _Run) -> Findings:
             f"{change}, so the policy has all but stopped exploring. {returns}",
             "If the task is solved, that is as it should be. "
             * risen
-            + "Try a lower learning_rate, or ent_coef=0.01. In a loss of your own, check that the "
-            "entropy is subtracted.",
+            + "Try a lower learning_rate, or a higher ent_coef. In a loss of your own, check "
+            "that the entropy is subtracted.",
             fault=not risen,
         )
     elif n and (late - first) / n > 1.5:

@@ -84,6 +84,7 @@ def side_by_side(makers: Makers, tasks: _Tasks, steps: int, score: Score, jobs: 
             data, attributes, value, warned = future.result()
             with _made(makers, *futures[future]) as agent:
                 vars(agent).update(data["settings"])
+                agent._find_moving()
                 take_over(agent, data, attributes)
                 agent.supply.adopt(rebuild_recipe(data, agent.env), agent.rollout_shape[1])
             yield (

@@ -27,7 +27,7 @@ class Work:
     @property
     def settings(self) -> dict[str, Any]:
         shared = {"n_steps": self.n_steps, "gamma": 0.99, "learning_rate": 3e-4, "seed": 0}
-        ppo = {"n_epochs": self.n_epochs, "batch_size": self.batch_size}
+        ppo = {"n_epochs": self.n_epochs, "batch_size": self.batch_size, "ent_coef": 0.0}
         return shared | (ppo if self.n_epochs else {"gae_lambda": 1, "normalize_advantage": False})
 
 

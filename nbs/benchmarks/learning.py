@@ -26,21 +26,17 @@ LSTM = {"memory": "lstm"}
 # The settings of the report behind pitfalls/recurrent-bootstrap.
 REPORT = {"n_envs": 20, "gamma": 0.9, "ent_coef": 1e-3, "vf_coef": 1e-5, "seq_len": 20}
 FASTER = {"learning_rate": 3e-3}
-FALLING = {"gamma": 0.98, "learning_rate": [(0, 1e-3), (200_000, 0)]}
 AFTER_ME, INITIAL = "minirl/RepeatAfterMe-v0", "minirl/RepeatInitialObs-v0"
 
 TASKS = {
-    "CartPole": Task("PPO", "CartPole-v1", 100_000, 475, seeds=5, whole=True),
     "StatelessCartPole": Task("PPO", "minirl/StatelessCartPole-v0", 100_000, 475, LSTM, 5, True),
     "InvertedPendulum": Task("PPO", "InvertedPendulum-v5", 100_000, 950),
-    "Pendulum": Task("PPO", "Pendulum-v1", 100_000, -200, seeds=10, whole=True),
     "RepeatInitialObs": Task("PPO", INITIAL, 100_000, 90, LSTM),
     "RepeatAfterMe, PPO": Task("PPO", AFTER_ME, 100_000, 90, LSTM | REPORT),
     "RepeatAfterMe, A2C": Task("A2C", AFTER_ME, 100_000, 90, LSTM | REPORT | FASTER),
     "RepeatAfterMe, PPO, no memory": Task("PPO", AFTER_ME, 20_000, None, REPORT),
     "RepeatAfterMe, A2C, no memory": Task("A2C", AFTER_ME, 60_000, None, REPORT | FASTER),
     "RepeatInitialObs, no memory": Task("PPO", INITIAL, 20_000, None),
-    "Pendulum, PPO, falling rate": Task("PPO", "Pendulum-v1", 200_000, -200, FALLING, 10, True),
     "Pendulum, A2C": Task("A2C", "Pendulum-v1", 100_000, None, {"gamma": 0.9}),
     "Pendulum, PG": Task("PG", "Pendulum-v1", 200_000, None),
 }

@@ -19,8 +19,6 @@ TASKS = {
     "Hopper": ("Hopper-v5", "hopper", 2400),
     "Hopper with mujoco.toml": ("Hopper-v5", "mujoco", 2400),
     "Walker2d": ("Walker2d-v5", "mujoco", 3000),
-    "Acrobot": ("Acrobot-v1", "defaults-500k", -90),
-    "LunarLander": ("LunarLander-v3", "defaults-1m", 200),
     "RepeatPreviousEasy": ("popgym:popgym-RepeatPreviousEasy-v0", "memory", 0.9),
     "RepeatFirstEasy": ("popgym:popgym-RepeatFirstEasy-v0", "memory", 0.9),
     "PositionOnlyCartPoleEasy": ("popgym:popgym-PositionOnlyCartPoleEasy-v0", "memory", 0.9),

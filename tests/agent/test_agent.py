@@ -127,10 +127,10 @@ def test_changing_a_setting_works_or_raises():
     for name, value in {"n_envs": 4, "memory": "gru", "device": "cpu", "lr": 1, "gama": 1}.items():
         with pytest.raises(AttributeError, match=name):
             setattr(agent, name, value)
-    for name, value in {"gamma": 2, "seq_len": 6, "n_steps": None}.items():
+    for name, value in {"gamma": 2, "seq_len": 6, "n_steps": 0}.items():
         with pytest.raises(ValueError, match=name):
             setattr(agent, name, value)
-    assert (agent.gamma, agent.seq_len, agent.n_steps) == (0.995, None, 5)
+    assert (agent.gamma, agent.seq_len, agent.n_steps) == (0.99, None, 5)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_a_bad_setting_is_named(settings, message):
 def test_the_signature_lists_every_setting():
     parameters = inspect.signature(PPO).parameters
     assert set(trained(steps=0).settings) <= set(parameters)
-    assert parameters["gamma"].annotation is float and parameters["gamma"].default == 0.995
+    assert parameters["gamma"].annotation is float and parameters["gamma"].default == 0.99
 
 
 def test_a_given_env_fixes_n_envs():
@@ -269,9 +269,9 @@ def test_a_default_that_would_be_ignored_is_refused():
 def test_the_default_epochs_follow_the_memory_and_stay_a_number():
     assert [PPO("CartPole-v1", memory=memory).n_epochs for memory in (None, "gru")] == [8, 4]
     agent = PPO("CartPole-v1", memory="gru", n_epochs=9)
-    with pytest.raises(ValueError, match="n_epochs must be a whole number"):
-        agent.n_epochs = None
     assert agent.n_epochs == 9
+    agent.n_epochs = None
+    assert agent.n_epochs == 4
 
 
 def test_the_habits_of_sb3_get_a_pointer():

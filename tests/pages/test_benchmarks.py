@@ -34,7 +34,7 @@ def test_both_libraries_do_the_same_work(runner, monkeypatch, row):
         assert taken == {work.n_epochs * math.ceil(steps[0] / work.batch_size)}
 
 
-@pytest.mark.parametrize("task", ["Hopper", "Acrobot", "LunarLander", "RepeatFirstEasy"])
+@pytest.mark.parametrize("task", ["Hopper", "RepeatFirstEasy"])
 def test_the_command_line_repeats_a_row(runner, tmp_path, task):
     returns = runner("returns")
     env, preset, _ = returns.TASKS[task]

@@ -286,9 +286,8 @@ def _examine_model(report: Report, bench: Bench, s: Agent, own: bool, critic_key
                 return False
         return True
 
-    outputs = partial(models.check_outputs, entropy_bonus=bool(s.ent_coef))
     ranges = [("range of outputs", models.check_ranges)] * own
-    if not chain(("shapes", models.check_shapes), ("outputs", outputs), *ranges):
+    if not chain(("shapes", models.check_shapes), ("outputs", models.check_outputs), *ranges):
         report.skipped["the model's other checks"] = "they need outputs without the faults above"
         return
     bench.jolt()  # for all the checks that follow
@@ -330,7 +329,7 @@ def _checked_settings(env: Any, recipe: Recipe) -> Agent:
         return recipe.algo(trivial, **given)
     # A class of the user's may not suit a trivial env, so only its defaults are borrowed.
     values = {name: given.get(name, getattr(recipe.algo, name)) for name in specs(Agent)}
-    return Agent(trivial, **values)
+    return PPO(trivial, **values)
 
 
 def _name(env: Any, *hooks: Any) -> str:

@@ -412,7 +412,7 @@ def _gaussian_start(name: str, leaf: spaces.Box, x: Tensor, squash: bool) -> Fin
             yield Finding("action-scaling", evidence, mend, fault=False)
 
 # %% ../../../nbs/reference/testing/doctor/models.ipynb #bfb2f2ec
-def check_outputs(bench: Bench, entropy_bonus: bool) -> Findings:
+def check_outputs(bench: Bench) -> Findings:
     """Are the outputs finite, logits rather than probabilities, and in a range that can learn?"""
     obs, state = bench.inputs(4, 32), bench.policy.initial_state(32)
     matrices = [p for p in bench.model.parameters() if p.ndim > 1 and p.requires_grad]
@@ -426,10 +426,6 @@ def check_outputs(bench: Bench, entropy_bonus: bool) -> Findings:
             evidence = f"For finite observations, the {name} hold {x[bad][0]}."
             mend = "Look for a log, root or division. With normalize_obs, any Box can be negative."
             yield Finding("non-finite", evidence, mend)
-        elif x.isneginf().any():
-            evidence = "Some logits are -inf, which makes the entropy NaN."
-            mend = "Mask with -1e9, or leave it to action_masks=True."
-            yield Finding("action-masks", evidence, mend, fault=entropy_bonus)
         elif isinstance(leaf, spaces.Box):
             yield from _gaussian_start(name, leaf, x, bench.policy.squash)
         elif len(sizes) == 1 < sizes[0] and x.min() > -1e6 and x.softmax(1).amax(1).median() > 0.95:
