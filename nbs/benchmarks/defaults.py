@@ -39,8 +39,8 @@ TASKS = {
 SEEDS, SB3_SEEDS, PARTS = range(5), range(1), 20
 # Each row of the ablation gives one setting, and so takes one part of the defaults away.
 ABLATIONS: dict[str, tuple[dict[str, float], list[str]]] = {
-    "rollouts stay short": ({"n_steps": 32}, ["FrozenLake", "Pendulum", "Hopper"]),
-    "rate stays high": ({"learning_rate": 1e-3}, ["FrozenLake", "Pendulum", "Hopper"]),
+    "rollouts stay short": ({"n_steps": 32}, ["FrozenLake", "Pendulum"]),
+    "rate stays high": ({"learning_rate": 1e-3}, ["FrozenLake", "Pendulum"]),
     "no entropy bonus": ({"ent_coef": 0}, ["FrozenLake"]),
 }
 Ends = list[tuple[int, float]]  # for each training episode, the step count and its return
