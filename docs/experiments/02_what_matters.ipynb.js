@@ -3,7 +3,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "# III.2 What matters in PPO\n\n> The discount, λ, the clip, the epochs and normalisation, each measured by its effect on the return.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. A cell marked `#| slow` can take minutes, and may be skipped.",
+"source": "# III.2 What matters in PPO\n\n> The discount, λ, the clip, the epochs and normalisation, each measured by its effect on the return, and the reasons for PPO's defaults.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. A cell marked `#| slow` can take minutes, and may be skipped.",
 "id": "cell-0"
 },
 {
@@ -39,13 +39,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## The changes\n\nThe **base** is minirl's PPO with $\\gamma = 0.95$, a horizon that suits both tasks. It has $\\lambda = 0.95$, a clip of 0.2 and 8 epochs, and it <span title=\"docs/course/09_normalization.html\">normalises</span> observations, rewards and\nadvantages. We chose the base and the budgets on seeds from 100 up. Each change goes far, so that an effect has a chance to show.",
+"source": "## The changes\n\nThe **base** is minirl's PPO with $\\gamma = 0.95$, a horizon that suits both tasks. It has $\\lambda = 0.95$, a clip of 0.2, 8 epochs and no entropy bonus, and it <span title=\"docs/course/09_normalization.html\">normalises</span> observations, rewards and\nadvantages. We chose the base and the budgets on seeds from 100 up. Each change goes far, so that an effect has a chance to show.",
 "id": "cell-4"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "CHANGES = {\n    \"base\": {},\n    \"γ = 0.5\": {\"gamma\": 0.5},\n    \"γ = 0.995\": {\"gamma\": 0.995},\n    \"λ = 0\": {\"gae_lambda\": 0},\n    \"λ = 1\": {\"gae_lambda\": 1},\n    \"1 epoch\": {\"n_epochs\": 1},\n    \"24 epochs\": {\"n_epochs\": 24},\n    \"no clip\": {\"clip_range\": None},\n    \"24 epochs, no clip\": {\"n_epochs\": 24, \"clip_range\": None},\n    \"raw observations\": {\"normalize_obs\": False},\n    \"raw rewards\": {\"normalize_reward\": False},\n    \"raw advantages\": {\"normalize_advantage\": False},\n}\n\n\ndef changed(env, **change):\n    return lambda seed: PPO(env, seed=seed, **{\"gamma\": 0.95} | change)\n\n\ndef ablate(env, steps):\n    return minirl.compare({k: changed(env, **c) for k, c in CHANGES.items()}, steps)",
+"source": "CHANGES = {\n    \"base\": {},\n    \"γ = 0.5\": {\"gamma\": 0.5},\n    \"γ = 0.995\": {\"gamma\": 0.995},\n    \"λ = 0\": {\"gae_lambda\": 0},\n    \"λ = 1\": {\"gae_lambda\": 1},\n    \"1 epoch\": {\"n_epochs\": 1},\n    \"24 epochs\": {\"n_epochs\": 24},\n    \"no clip\": {\"clip_range\": None},\n    \"24 epochs, no clip\": {\"n_epochs\": 24, \"clip_range\": None},\n    \"raw observations\": {\"normalize_obs\": False},\n    \"raw rewards\": {\"normalize_reward\": False},\n    \"raw advantages\": {\"normalize_advantage\": False},\n}\n\n\ndef changed(env, **change):\n    return lambda seed: PPO(env, seed=seed, **{\"gamma\": 0.95, \"ent_coef\": 0} | change)\n\n\ndef ablate(env, steps):\n    return minirl.compare({k: changed(env, **c) for k, c in CHANGES.items()}, steps)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"
@@ -107,7 +107,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "- **The discount** matters on both tasks. With a horizon of two steps the agent cannot see what its actions lead to. A horizon of 200, minirl's default, clearly slows Pendulum, because each estimate then takes in\n  distant rewards that the action hardly affected. On CartPole it makes no clear difference.\n- **λ = 0** is clearly worse on both. It leans wholly on the critic, and so early in training the critic knows little. **λ = 1** cannot be told from the base. With this discount and rollouts of 32 steps, there is little noise for λ to remove.\n- **One epoch** is much slower on both, so reusing the data is a large part of PPO's speed. Going from 8 to 24 gains nothing clear on either, for three times the gradient steps.\n- **Raw rewards** all but stop Pendulum from learning. Its values are then near -100, far from where the critic starts, and the critic's explained variance stays near zero.\n- **Raw observations** make no clear difference, which is no surprise, since both tasks' observations are small numbers already. Nor do **raw advantages**.\n- **No clip** is worse on Pendulum, with 8 epochs and with 24, and makes no clear difference on CartPole.\n\nOf 22 intervals, about one should miss the truth by chance alone. So trust the large effects, and treat those that end near zero as things to test again.\n\nTo see what the clip does, look at how far each update moved the policy. This is the median of the logged `approx_kl`, over all updates and seeds. Each is the KL from the policy that played, averaged over an update's gradient steps, so it is usually less than the distance at the end.",
+"source": "- **The discount** matters on both tasks. With a horizon of two steps the agent cannot see what its actions lead to. A horizon of 200 clearly slows Pendulum, because each estimate then takes in\n  distant rewards that the action hardly affected. On CartPole it makes no clear difference.\n- **λ = 0** is clearly worse on both. It leans wholly on the critic, and so early in training the critic knows little. **λ = 1** cannot be told from the base. With this discount and rollouts of 32 steps, there is little noise for λ to remove.\n- **One epoch** is much slower on both, so reusing the data is a large part of PPO's speed. Going from 8 to 24 gains nothing clear on either, for three times the gradient steps.\n- **Raw rewards** all but stop Pendulum from learning. Its values are then near -100, far from where the critic starts, and the critic's explained variance stays near zero.\n- **Raw observations** make no clear difference, which is no surprise, since both tasks' observations are small numbers already. Nor do **raw advantages**.\n- **No clip** is worse on Pendulum, with 8 epochs and with 24, and makes no clear difference on CartPole.\n\nOf 22 intervals, about one should miss the truth by chance alone. So trust the large effects, and treat those that end near zero as things to test again.\n\nTo see what the clip does, look at how far each update moved the policy. This is the median of the logged `approx_kl`, over all updates and seeds. Each is the KL from the policy that played, averaged over an update's gradient steps, so it is usually less than the distance at the end.",
 "id": "cell-13"
 },
 {
@@ -121,13 +121,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "With the clip, three times the epochs move the policy less than twice as far. Without it they move it more than ten times as far, to where the rollout says little about the new policy. The clip is what makes\nthe reuse of data safe.\n\n## Train it until it works\n\nNow we give the base a longer run on Pendulum. The learning rate falls to zero, so that the last updates are small and the policy settles. This is one run, scored on 100 fresh episodes with greedy actions.",
+"source": "With the clip, three times the epochs move the policy less than twice as far. Without it they move it more than ten times as far, to where the rollout says little about the new policy. The clip is what makes\nthe reuse of data safe.\n\n## Train it until it works\n\nNow we give the base a longer run on Pendulum. The rollouts stay at 32 steps and the learning rate falls to zero, so that the last updates are small and the policy settles. This is one run, scored on 100 fresh episodes with greedy actions.",
 "id": "cell-15"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "agent = changed(\"Pendulum-v1\", learning_rate=[(0, 1e-3), (80_000, 0)])(seed=0)",
+"source": "agent = changed(\"Pendulum-v1\", n_steps=32, learning_rate=[(0, 1e-3), (80_000, 0)])(seed=0)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-16"
@@ -159,13 +159,17 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The mean return cannot reach zero, because each episode starts at a random angle and the swing up has its cost.\n\n## Summary\n\n- Match the discount to the task's horizon, and keep the rewards normalised. Both can decide whether an agent learns at all.\n- Several epochs give PPO its speed, and the clip makes them safe.\n- A change that makes no clear difference on one task can be decisive on the next, so ablate on your own.\n\n## Exercises",
+"source": "The mean return cannot reach zero, because each episode starts at a random angle and the swing up has its cost.\n\n## Defaults that change during a run\n\nThat run needed its length in advance, to know when the rate should reach zero. A default cannot count on that, since you may always call `learn` again. Yet no constant suits a whole run either. Early on, almost any change helps, so many quick updates from short rollouts learn fastest. Later the true gradient is small and the noise in its estimate is not, and the same updates knock a good policy about.\n\nSo <span title=\"docs/course/15_ppo.html#the-algorithm\">PPO's defaults</span> follow the step count, by two rules.\n\n1. **Each time the run becomes four times as long, double the rollout and halve the learning rate.** This happens at 50,000, 200,000 and 800,000 steps, and then no more, so learning never stops. It is a staircase version of the $1 / \\sqrt{t}$ step size of stochastic gradient descent.\n2. **With discrete actions, start with an entropy bonus of 0.04, and fade it out by step 200,000.** Noisy advantages can make a softmax policy certain of an action before it has compared it with the others. The bonus delays that, and its end lets the policy sharpen.\n\nThe bonus is left out in three cases. With `Box` actions it gave no steady gain, and it can <span title=\"docs/pitfalls/log-std.html\">inflate the standard deviation</span>. With memory it slowed learning. And its size assumes standardised advantages.\n\nGiving a setting switches its rule off, which makes the ablation easy. These runs take too long for a chapter, so we read them from <span title=\"docs/benchmarks/defaults.html\">the defaults benchmark</span>. Each dot is one seed's greedy return at the end of its run.",
 "id": "cell-20"
 },
 {
 "cell_type": "code",
-"metadata": {},
-"source": "from minirl.testing.exercises import check, close",
+"metadata": {
+"jupyter": {
+"source_hidden": true
+}
+},
+"source": "# The drawing\n#| slow\nimport json\nfrom pathlib import Path\n\nends = {}\nfor key, run in json.loads(Path(\"../benchmarks/results/defaults.json\").read_text()).items():\n    task, label, _ = key.split(\", \")\n    ends.setdefault((task, label), []).append(run[\"greedy\"])\n\nrows = [\"minirl\", \"rollouts stay short\", \"rate stays high\", \"no entropy bonus\"]\ntasks = [task for task, label in ends if label == rows[1]]\nfig, axes = figure(len(tasks), size=(6.4, 2.2), sharey=True)\nfor ax, task in zip(axes, tasks):\n    for y, label in enumerate(rows):\n        if scores := ends.get((task, label)):\n            ax.plot(scores, [y] * len(scores), \"o\", color=BLUE, alpha=0.5)\n            print(f\"{task:11} {label:20} median {np.median(scores):.4g}, worst {min(scores):.4g}\")\n    ax.set(title=task, xlabel=\"greedy return\")\nassert np.median(ends[\"FrozenLake\", rows[3]]) < 0.3 < 0.6 < np.median(ends[\"FrozenLake\", rows[0]])\naxes[0].set(yticks=range(4), yticklabels=[\"the defaults\", *rows[1:]], ylim=(3.5, -0.5));",
 "execution_count": null,
 "outputs": [],
 "id": "cell-21"
@@ -173,8 +177,22 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "**1. The same horizon at another speed.** A robot was tuned with the discount `gamma` at `old_hz` steps a second. It will now act `new_hz` times a second. Write `same_horizon(gamma, old_hz, new_hz)`: the discount that gives\na reward one second away exactly the weight that it had.",
+"source": "The bonus decides FrozenLake: without it, four seeds of five settle on a poor route. The other rule starts only at step 50,000, and on these short runs it changes no median. Its one visible effect is on Pendulum's worst seed, which ends near -400 when the rate stays high. Five seeds are too few to be sure of that.\n\n## Summary\n\n- Match the discount to the task's horizon, and keep the rewards normalised. Both can decide whether an agent learns at all.\n- Several epochs give PPO its speed, and the clip makes them safe.\n- A run needs quick, rough updates at first and careful ones later, so PPO's defaults grow the rollout and lower the rate.\n- A change that makes no clear difference on one task can be decisive on the next, so ablate on your own.\n\n## Exercises",
 "id": "cell-22"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "from minirl.testing.exercises import check, close",
+"execution_count": null,
+"outputs": [],
+"id": "cell-23"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "**1. The same horizon at another speed.** A robot was tuned with the discount `gamma` at `old_hz` steps a second. It will now act `new_hz` times a second. Write `same_horizon(gamma, old_hz, new_hz)`: the discount that gives\na reward one second away exactly the weight that it had.",
+"id": "cell-24"
 },
 {
 "cell_type": "code",
@@ -182,7 +200,7 @@ save({
 "source": "def same_horizon(gamma, old_hz, new_hz):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-23"
+"id": "cell-25"
 },
 {
 "cell_type": "code",
@@ -194,19 +212,19 @@ save({
 "source": "# The check\n@check(same_horizon)\ndef _(answer):\n    got = answer(0.81, 10, 20)\n    assert got > 0.81, \"With more steps in a second, each must discount less.\"\n    assert not close(got, 0.905), \"Nearly. Make two new steps equal one old one.\"\n    assert close(got, 0.9), f\"Two steps of 0.9 make 0.81, but you gave {got}.\"\n    assert close(answer(0.5, 30, 10), 0.125), \"One new step may span three old ones.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-24"
+"id": "cell-26"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef same_horizon(gamma, old_hz, new_hz):\n    return gamma ** (old_hz / new_hz)\n```\n\nA discount belongs to a task's time step. This is why a value that is copied from another task so often fails.\n\n</details>",
-"id": "cell-25"
+"id": "cell-27"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**2. Two changes at once.** Two settings *interact* if the effect of one depends on the other. Write `interaction(base, a, b, both)` for four arrays of scores: with neither change, with each alone, and with both. Return\ntwo numbers: the effect of `b` when `a` is on, less its effect when `a` is off; and the standard error of that.",
-"id": "cell-26"
+"id": "cell-28"
 },
 {
 "cell_type": "code",
@@ -214,7 +232,7 @@ save({
 "source": "def interaction(base, a, b, both):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-27"
+"id": "cell-29"
 },
 {
 "cell_type": "code",
@@ -226,19 +244,19 @@ save({
 "source": "# The check\n@check(interaction)\ndef _(answer):\n    spread = np.array([-1.0, 1.0])  # a standard error of 1\n    effect, error = answer(*(mean + spread for mean in (100, 150, 90, 40)))\n    assert close(effect, -100), f\"b costs 110 with a, 10 without: -100, not {effect}.\"\n    assert not close(error, 4), \"The squares of the standard errors add.\"\n    assert close(error, 2), \"Each standard error is 1 here. Use ddof=1, and the root.\"\n    still = np.zeros(3)\n    got = answer(still, still + 5, still + 2, np.array([4.0, 7, 10]))\n    assert close(got, [0, 3**0.5]), \"Effects that just add have no interaction.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-28"
+"id": "cell-30"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef interaction(base, a, b, both):\n    effect = (both.mean() - a.mean()) - (b.mean() - base.mean())\n    squares = [x.var(ddof=1) / len(x) for x in (base, a, b, both)]\n    return effect, sum(squares) ** 0.5\n```\n\nTry it on the epochs and the clip, with `finals(pendulum, label)`. Four errors go into it, so an interaction takes more seeds to see than a plain effect.\n\n</details>",
-"id": "cell-29"
+"id": "cell-31"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Read next\n\n- Andrychowicz and others, [What Matters In On-Policy Reinforcement Learning?](https://arxiv.org/abs/2006.05990): more than 50 such choices, on five continuous tasks and 250,000 agents.\n- <span title=\"docs/guides/settings.html\">The settings guide</span> lists the rest, and <span title=\"docs/benchmarks/returns.html\">the benchmarks</span> show settings that work on larger tasks.\n\nNext: <span title=\"docs/experiments/03_when_memory_helps.html\">when memory helps</span>.",
-"id": "cell-30"
+"source": "## Read next\n\n- Andrychowicz and others, [What Matters In On-Policy Reinforcement Learning?](https://arxiv.org/abs/2006.05990): more than 50 such choices, on five continuous tasks and 250,000 agents.\n- <span title=\"docs/guides/settings.html\">The settings guide</span> lists the rest, and <span title=\"docs/benchmarks/defaults.html\">the benchmarks</span> show what the defaults reach on larger tasks.\n\nNext: <span title=\"docs/experiments/03_when_memory_helps.html\">when memory helps</span>.",
+"id": "cell-32"
 }
 ],
 "metadata": {

@@ -3,7 +3,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "# Pixels and Atari\n\n> When an observation goes through the CNN, and a preset for Atari on ALE's own vector env.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. This page also needs ALE and MinAtar: `pip install ale-py minatar`.",
+"source": "# Pixels and Atari\n\n> When an observation goes through the CNN, and a preset for Atari on ALE's own vector env.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. This page also needs ALE and MinAtar: `pip install ale-py minatar`. A cell marked `#| slow` can take minutes, and may be skipped.",
 "id": "cell-0"
 },
 {
@@ -69,6 +69,34 @@ save({
 "metadata": {},
 "source": "That is the agent after one update. ALE ends a game after 27,000 steps, so pass `max_episode_steps=27_000` for an agent that lasts longer than 10,000.",
 "id": "cell-9"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## A high learning rate can undo a solved task\n\nHere the agent sees a black or a white picture, and must say which. At a rate of 0.003 with small minibatches, some runs end by giving one answer to both. It looks as if the CNN cannot tell them apart. To check, we follow the probability of the right answer for the worse of the two pictures, over six updates and 16 seeds.",
+"id": "cell-10"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "import numpy as np\n\nPICTURES = np.stack([np.full((1, 40, 40), shade, np.uint8) for shade in (0, 255)])\n\n\nclass DarkOrBright(gym.Env):\n    observation_space = gym.spaces.Box(0, 255, (1, 40, 40), np.uint8)\n    action_space = gym.spaces.Discrete(2)\n\n    def reset(self, *, seed=None, options=None):\n        super().reset(seed=seed)\n        self.answer = self.np_random.integers(2)\n        return PICTURES[self.answer], {}\n\n    def step(self, action):\n        return PICTURES[self.answer], float(action == self.answer), True, False, {}\n\n\ndef learned_and_lost(seed, **settings):\n    agent = PPO(DarkOrBright, seed=seed, n_envs=4, n_steps=16, batch_size=32, **settings)\n    learned = lost = False\n    for _ in range(6):\n        agent.iterate()\n        worse = float(agent.predict_distribution(PICTURES)[0].probs.diag().min())\n        learned, lost = learned or worse > 0.8, lost or (learned and worse < 0.5)\n    return learned, lost",
+"execution_count": null,
+"outputs": [],
+"id": "cell-11"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "#| slow\ntrials, losses = {\n    \"rate 0.003\": {\"learning_rate\": 3e-3},\n    \"rate 0.003, raw advantages\": {\"learning_rate\": 3e-3, \"normalize_advantage\": False},\n    \"the default rate\": {},\n}, []  # fmt: skip\nfor label, settings in trials.items():\n    learned, lost = np.sum([learned_and_lost(seed, **settings) for seed in range(16)], axis=0)\n    print(f\"{label:27} {learned} runs learn it, and {lost} then lose it\")\n    assert learned == 16\n    losses.append(lost)\nassert losses[0] >= 4 and max(losses[1:]) <= 1",
+"execution_count": null,
+"outputs": [],
+"id": "cell-12"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "Every run learns the task, so the CNN is not at fault. The damage comes afterwards. Once nearly all answers are right, the advantages are tiny, and standardising scales them back up: a single mistake among 64 steps becomes an advantage of about -8. At a high rate, the steps that it causes move the shared weights far enough to flip the answer for the other picture. The clip does not prevent that, and a policy that is sure of the wrong answer rarely tries the right one again. So keep to the default rate with images, or go lower.",
+"id": "cell-13"
 }
 ],
 "metadata": {

@@ -22,6 +22,7 @@ RepeatPreviousEasy RepeatPreviousMedium RepeatPreviousHard RepeatFirstEasy Count
 # Name: the env, the return at which a run stops, and how many episodes must average it.
 TASKS = {name: (f"popgym:popgym-{name}-v0", 0.95, 100) for name in POPGYM}
 TASKS["StatelessCartPole"] = "minirl/StatelessCartPole-v0", 475, 20
+SHARED: dict[str, Any] = {"gamma": 0.995, "n_steps": 32, "learning_rate": 1e-3, "ent_coef": 0}
 LONGER = {("RepeatPreviousHard", "attention"): 500_000}
 GRID, GRID_PRESET = "grids:MemoryS7-v0", Path(__file__).parent / "presets/minigrid-memory.toml"
 
@@ -31,7 +32,7 @@ def _thinned(curve: list[tuple[int, float]], kept: int) -> list[tuple[int, float
 
 
 def run(task: str, who: str, seed: int) -> dict[str, Any]:
-    """Train with minirl's defaults until the target or the budget is reached."""
+    """Train until the target or the budget is reached."""
     (env, target, episodes), curve = TASKS[task], list[tuple[int, float]]()
 
     def watch(steps: int, returns: list[float]) -> bool:
@@ -40,7 +41,7 @@ def run(task: str, who: str, seed: int) -> dict[str, Any]:
         return not (curve and curve[-1][1] >= target)
 
     if who in CORES:
-        with minirl.PPO(env, memory=CORES[who], seed=seed) as agent:
+        with minirl.PPO(env, memory=CORES[who], seed=seed, **SHARED) as agent:
             steps = LONGER.get((task, who), STEPS)
             agent.learn(steps, lambda a: watch(a.num_timesteps, a.history.episode_returns), False)
     else:

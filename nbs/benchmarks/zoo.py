@@ -34,7 +34,7 @@ def tuned(env: str, seed: int, memory: bool) -> Any:
 
 
 def like_minirl(env: str, seed: int) -> Any:
-    """sb3-contrib with the rollout, epochs, rate, sizes and normalisation of minirl's defaults."""
+    """sb3-contrib with the rollout, epochs, rate, sizes and normalisation that minirl gets."""
     envs = VecMonitor(sb3_envs(env, 16))
     is_box = envs.observation_space.dtype.kind == "f"
     normalized = VecNormalize(envs, norm_obs=is_box, gamma=0.995)

@@ -270,7 +270,7 @@ def _agents(top: RunFolder, chosen: list[int], given: Any) -> Iterator[tuple[Run
     for run in sorted(seeds, key=lambda run: _n_changes(run) if _resumes(run, given) else math.inf):
         _check_free(run, given)
         if first and not _resumes(run, given):
-            agent = dataclasses.replace(first, **first.settings | seeds[run])
+            agent = dataclasses.replace(first, **dict(first.settings, **seeds[run]))
         else:
             agent = _agent(run, given | seeds[run])
         first = first or agent
