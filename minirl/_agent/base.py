@@ -188,7 +188,7 @@ class BaseAgent(Settings):
         self._check_together(self.settings)
 
     def usual_steps(self, times: int = 1) -> int:  # A value for `n_steps`.
-        """Steps in each env, for a rollout that is `times` the algorithm's usual size, or more."""
+        """Steps in each env for one rollout. `times` multiplies the algorithm's usual size."""
         steps = math.ceil(self.default_steps * max(1, times * 16 / (self.n_envs or 16)))
         return max(steps, self.seq_len or 1)
 
