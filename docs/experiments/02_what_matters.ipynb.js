@@ -159,26 +159,14 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The mean return cannot reach zero, because each episode starts at a random angle and the swing up has its cost.\n\n## Defaults that change during a run\n\nThat run needed its length in advance, to know when the rate should reach zero. A default cannot count on that, since you may always call `learn` again. Yet no constant suits a whole run either. Early on, almost any change helps, so many quick updates from short rollouts learn fastest. Later the true gradient is small and the noise in its estimate is not, and the same updates knock a good policy about.\n\nSo <span title=\"docs/course/15_ppo.html#the-algorithm\">PPO's defaults</span> follow the step count, by two rules.\n\n1. **Each time the run becomes four times as long, double the rollout and halve the learning rate.** This happens at 50,000, 200,000 and 800,000 steps, and then no more, so learning never stops. It is a staircase version of the $1 / \\sqrt{t}$ step size of stochastic gradient descent.\n2. **With discrete actions, start with an entropy bonus of 0.04, and fade it out by step 200,000.** Noisy advantages can make a softmax policy certain of an action before it has compared it with the others. The bonus delays that, and its end lets the policy sharpen.\n\nThe bonus is left out in three cases. With `Box` actions it gave no steady gain, and it can <span title=\"docs/pitfalls/log-std.html\">inflate the standard deviation</span>. With memory it slowed learning. And its size assumes standardised advantages.\n\nGiving a setting switches its rule off, which makes the ablation easy. These runs take too long for a chapter, so we read them from <span title=\"docs/benchmarks/defaults.html\">the defaults benchmark</span>. Each dot is one seed's greedy return at the end of its run.",
+"source": "The mean return cannot reach zero, because each episode starts at a random angle and the swing up has its cost.\n\n## Defaults that change during a run\n\nThat run needed its length in advance, to know when the rate should reach zero. A default cannot count on that, since you may always call `learn` again. Yet no constant suits a whole run either. Early on, almost any change helps, so many quick updates from short rollouts learn fastest. Later the true gradient is small and the noise in its estimate is not, and the same updates knock a good policy about.\n\nSo <span title=\"docs/course/15_ppo.html#the-algorithm\">PPO's defaults</span> follow the step count, by two rules.\n\n1. **Each time the run becomes four times as long, double the rollout and halve the learning rate.** This happens at 50,000, 200,000 and 800,000 steps, and then no more, so learning never stops. It is a staircase version of the $1 / \\sqrt{t}$ step size of stochastic gradient descent.\n2. **With discrete actions, start with an entropy bonus of 0.04, and fade it out by step 200,000.** Noisy advantages can make a softmax policy certain of an action before it has compared it with the others. The bonus delays that, and its end lets the policy sharpen.\n\nThe bonus is left out in three cases. With `Box` actions it gave no steady gain, and it can <span title=\"docs/pitfalls/log-std.html\">inflate the standard deviation</span>. With memory it slowed learning. And its size assumes standardised advantages.\n\nGiving a setting switches its rule off, which makes the ablation easy. These runs take too long for a chapter, so <span title=\"docs/benchmarks/defaults.html#ablation\">the defaults benchmark</span> has them, with five seeds each on FrozenLake and Pendulum.",
 "id": "cell-20"
-},
-{
-"cell_type": "code",
-"metadata": {
-"jupyter": {
-"source_hidden": true
-}
-},
-"source": "# The drawing\n#| slow\nimport json\nfrom pathlib import Path\n\nends = {}\nfor key, run in json.loads(Path(\"../benchmarks/results/defaults.json\").read_text()).items():\n    task, label, _ = key.split(\", \")\n    ends.setdefault((task, label), []).append(run[\"greedy\"])\n\nrows = [\"minirl\", \"rollouts stay short\", \"rate stays high\", \"no entropy bonus\"]\ntasks = [task for task, label in ends if label == rows[1]]\nfig, axes = figure(len(tasks), size=(6.4, 2.2), sharey=True)\nfor ax, task in zip(axes, tasks):\n    for y, label in enumerate(rows):\n        if scores := ends.get((task, label)):\n            ax.plot(scores, [y] * len(scores), \"o\", color=BLUE, alpha=0.5)\n            print(f\"{task:11} {label:20} median {np.median(scores):.4g}, worst {min(scores):.4g}\")\n    ax.set(title=task, xlabel=\"greedy return\")\nassert np.median(ends[\"FrozenLake\", rows[3]]) < 0.3 < 0.6 < np.median(ends[\"FrozenLake\", rows[0]])\naxes[0].set(yticks=range(4), yticklabels=[\"the defaults\", *rows[1:]], ylim=(3.5, -0.5));",
-"execution_count": null,
-"outputs": [],
-"id": "cell-21"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "The bonus decides FrozenLake: without it, four seeds of five settle on a poor route. The other rule starts only at step 50,000, and on these short runs it changes no median. Its one visible effect is on Pendulum's worst seed, which ends near -400 when the rate stays high. Five seeds are too few to be sure of that.\n\n## Summary\n\n- Match the discount to the task's horizon, and keep the rewards normalised. Both can decide whether an agent learns at all.\n- Several epochs give PPO its speed, and the clip makes them safe.\n- A run needs quick, rough updates at first and careful ones later, so PPO's defaults grow the rollout and lower the rate.\n- A change that makes no clear difference on one task can be decisive on the next, so ablate on your own.\n\n## Exercises",
-"id": "cell-22"
+"id": "cell-21"
 },
 {
 "cell_type": "code",
@@ -186,13 +174,13 @@ save({
 "source": "from minirl.testing.exercises import check, close",
 "execution_count": null,
 "outputs": [],
-"id": "cell-23"
+"id": "cell-22"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**1. The same horizon at another speed.** A robot was tuned with the discount `gamma` at `old_hz` steps a second. It will now act `new_hz` times a second. Write `same_horizon(gamma, old_hz, new_hz)`: the discount that gives\na reward one second away exactly the weight that it had.",
-"id": "cell-24"
+"id": "cell-23"
 },
 {
 "cell_type": "code",
@@ -200,7 +188,7 @@ save({
 "source": "def same_horizon(gamma, old_hz, new_hz):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-25"
+"id": "cell-24"
 },
 {
 "cell_type": "code",
@@ -212,19 +200,19 @@ save({
 "source": "# The check\n@check(same_horizon)\ndef _(answer):\n    got = answer(0.81, 10, 20)\n    assert got > 0.81, \"With more steps in a second, each must discount less.\"\n    assert not close(got, 0.905), \"Nearly. Make two new steps equal one old one.\"\n    assert close(got, 0.9), f\"Two steps of 0.9 make 0.81, but you gave {got}.\"\n    assert close(answer(0.5, 30, 10), 0.125), \"One new step may span three old ones.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-26"
+"id": "cell-25"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef same_horizon(gamma, old_hz, new_hz):\n    return gamma ** (old_hz / new_hz)\n```\n\nA discount belongs to a task's time step. This is why a value that is copied from another task so often fails.\n\n</details>",
-"id": "cell-27"
+"id": "cell-26"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**2. Two changes at once.** Two settings *interact* if the effect of one depends on the other. Write `interaction(base, a, b, both)` for four arrays of scores: with neither change, with each alone, and with both. Return\ntwo numbers: the effect of `b` when `a` is on, less its effect when `a` is off; and the standard error of that.",
-"id": "cell-28"
+"id": "cell-27"
 },
 {
 "cell_type": "code",
@@ -232,7 +220,7 @@ save({
 "source": "def interaction(base, a, b, both):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-29"
+"id": "cell-28"
 },
 {
 "cell_type": "code",
@@ -244,19 +232,19 @@ save({
 "source": "# The check\n@check(interaction)\ndef _(answer):\n    spread = np.array([-1.0, 1.0])  # a standard error of 1\n    effect, error = answer(*(mean + spread for mean in (100, 150, 90, 40)))\n    assert close(effect, -100), f\"b costs 110 with a, 10 without: -100, not {effect}.\"\n    assert not close(error, 4), \"The squares of the standard errors add.\"\n    assert close(error, 2), \"Each standard error is 1 here. Use ddof=1, and the root.\"\n    still = np.zeros(3)\n    got = answer(still, still + 5, still + 2, np.array([4.0, 7, 10]))\n    assert close(got, [0, 3**0.5]), \"Effects that just add have no interaction.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-30"
+"id": "cell-29"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef interaction(base, a, b, both):\n    effect = (both.mean() - a.mean()) - (b.mean() - base.mean())\n    squares = [x.var(ddof=1) / len(x) for x in (base, a, b, both)]\n    return effect, sum(squares) ** 0.5\n```\n\nTry it on the epochs and the clip, with `finals(pendulum, label)`. Four errors go into it, so an interaction takes more seeds to see than a plain effect.\n\n</details>",
-"id": "cell-31"
+"id": "cell-30"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Read next\n\n- Andrychowicz and others, [What Matters In On-Policy Reinforcement Learning?](https://arxiv.org/abs/2006.05990): more than 50 such choices, on five continuous tasks and 250,000 agents.\n- <span title=\"docs/guides/settings.html\">The settings guide</span> lists the rest, and <span title=\"docs/benchmarks/defaults.html\">the benchmarks</span> show what the defaults reach on larger tasks.\n\nNext: <span title=\"docs/experiments/03_when_memory_helps.html\">when memory helps</span>.",
-"id": "cell-32"
+"id": "cell-31"
 }
 ],
 "metadata": {
