@@ -139,7 +139,7 @@ def surveys(browser, origin):
         tab.evaluate(UNFOLD)
         ours = [url for url in requests if url.startswith(origin)]
         found[path] = tab.evaluate(SURVEY) | {
-            "outside requests": [url for url in requests if url not in ours and url[:5] != "data:"],
+            "outside requests": [url for url in requests if not url.startswith((origin, "data:"))],
             "missing files": [url for url in ours if not file_of(url).exists()],
             "script errors": errors.copy(),
             "code that scrolls or wraps on a laptop": wide_code,
