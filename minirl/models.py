@@ -135,7 +135,7 @@ class GaussianHead(nn.Module):
         self.register_buffer("centre", centre)
         self.register_buffer("radius", radius)
         self.mean = linear(n_in, len(centre), 0.01)
-        fitted = radius.clamp(1e-4, 1e4).log() - 0.5
+        fitted = radius.clamp(1e-4, 1e4).log() - 0.5 - math.log(max(1, len(radius) / 4)) / 2
         self.log_std = nn.Parameter(fitted if log_std is None else fitted.fill_(log_std))
 
     def forward(self, x: Tensor) -> Tensor:  # The means, then the log stds.

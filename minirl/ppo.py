@@ -44,7 +44,9 @@ class PPO(Agent):
     ent_coef: Schedule = setting(
         None, optional(schedule(number(0))), "The entropy's weight. None: 0.04, fading; or 0."
     )
-    batch_size: int = setting(256, count(), "The size of a minibatch, in steps.")
+    batch_size: int | None = setting(
+        None, optional(count()), "A minibatch's steps. None: 256, or 128 with Box actions."
+    )
     n_epochs: int | None = setting(
         None, optional(count()), "Passes over each rollout. None: 8, or 4 with memory."
     )
@@ -53,16 +55,7 @@ class PPO(Agent):
     )
 
     def moving_defaults(self) -> dict[str, Any]:
-        t, has_memory = self.num_timesteps, bool(self.policy.initial_state(1))
-        has_box = any(isinstance(space, Box) for space in tree_leaves(self.policy.actions))
-        wants_bonus = self.normalize_advantage and not has_box and not has_memory
-        factor = 2 ** sum(t >= start for start in (50_000, 200_000, 800_000))  # 1, 2, 4, then 8
-        return {
-            "n_steps": self.usual_steps(times=factor),
-            "learning_rate": 1e-3 / factor,
-            "ent_coef": 0.04 * max(0.0, 1 - t / 200_000) if wants_bonus else 0.0,
-            "n_epochs": 4 if has_memory else 8,
-        }
+        return _defaults(self)
 
     def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:
         clip_range = math.inf if self.clip_range is None else self.clip_range
@@ -78,7 +71,7 @@ class PPO(Agent):
         return terms
 
     def optimize(self, data: Dataset) -> Metrics:
-        assert self.n_epochs
+        assert self.n_epochs and self.batch_size
         wanted, log = math.ceil(math.prod(self.rollout_shape) / self.batch_size), list[Metrics]()
         n_batches = min(wanted, *self.peers.gather(len(data)))  # each needs a sequence
         for batch in (batch for _ in range(self.n_epochs) for batch in data.epoch(n_batches)):
@@ -122,6 +115,19 @@ class PPO(Agent):
     def load_state_dict(self, state: dict[str, Any]) -> None:
         super().load_state_dict(state)
         self.kl_scale = state["kl_scale"]
+
+# %% ../nbs/course/15_ppo.ipynb #6f4d4c2e
+def _defaults(agent: PPO) -> dict[str, Any]:
+    t, has_memory = agent.num_timesteps, bool(agent.policy.initial_state(1))
+    has_box = any(isinstance(space, Box) for space in tree_leaves(agent.policy.actions))
+    wants_bonus = agent.normalize_advantage and not has_box and not has_memory
+    return {
+        "n_steps": agent.usual_steps(times=4 if has_box or t >= 1e5 else 2 if t >= 5e4 else 1),
+        "learning_rate": 1e-3 / min(max(t / 1e5, 1), 10),  # as 1 / t, from 100,000 to a million
+        "ent_coef": 0.04 * max(0.0, 1 - t / 2e5) if wants_bonus else 0.0,
+        "batch_size": 128 if has_box else 256,
+        "n_epochs": 4 if has_memory else 8,
+    }
 
 # %% ../nbs/course/15_ppo.ipynb #29e0d71c
 def adapt_kl_scale(

@@ -39,9 +39,11 @@ TASKS = {
 SEEDS, SB3_SEEDS, PARTS = range(5), range(1), 20
 # Each row of the ablation gives one setting, and so takes one part of the defaults away.
 ABLATIONS: dict[str, tuple[dict[str, float], list[str]]] = {
-    "rollouts stay short": ({"n_steps": 32}, ["FrozenLake", "Pendulum"]),
-    "rate stays high": ({"learning_rate": 1e-3}, ["FrozenLake", "Pendulum"]),
+    "rollouts stay short": ({"n_steps": 32}, ["LunarLander", "HalfCheetah"]),
+    "rate stays high": ({"learning_rate": 1e-3}, ["LunarLander", "HalfCheetah"]),
     "no entropy bonus": ({"ent_coef": 0}, ["FrozenLake"]),
+    "minibatches of 256": ({"batch_size": 256}, ["HalfCheetah"]),
+    "full noise": ({"log_std_init": -0.5}, ["HalfCheetah"]),
 }
 Ends = list[tuple[int, float]]  # for each training episode, the step count and its return
 

@@ -29,9 +29,10 @@ def values(agent):
     "steps, expected",
     [
         (0, (32, 1e-3, 0.04)),
-        (50_000, (64, 5e-4, 0.03)),
-        (200_000, (128, 2.5e-4, 0)),
-        (10**9, (256, 1.25e-4, 0)),
+        (50_000, (64, 1e-3, 0.03)),
+        (100_000, (128, 1e-3, 0.02)),
+        (400_000, (128, 2.5e-4, 0)),
+        (10**9, (128, 1e-4, 0)),
     ],
 )
 def test_an_update_uses_the_values_of_its_step(steps, expected):
@@ -47,29 +48,29 @@ def test_two_calls_of_learn_are_one_run():
     learn(whole, 1536)
     learn(parts, 512)
     learn(parts, 1024)
-    assert whole.history["learning_rate"] == [1e-3, 5e-4]
+    assert whole.history["timesteps"] == [50_000, 51_024]
     assert whole.history["policy_loss"] == parts.history["policy_loss"]
 
 
 def test_what_the_user_gives_stays_even_if_it_is_the_first_default():
     assert values(at(10**6, n_steps=32, learning_rate=1e-3, ent_coef=0.04)) == (32, 1e-3, 0.04)
-    assert values(at(10**6, learning_rate=1e-3)) == (256, 1e-3, 0)
+    assert values(at(10**6, learning_rate=1e-3)) == (128, 1e-3, 0)
 
 
 def test_assigning_stops_a_default_and_none_starts_it():
     agent = at(50_000)
     agent.learning_rate *= 0.1
-    agent.num_timesteps = 200_000
-    assert values(agent) == (128, 5e-5, 0)
+    agent.num_timesteps = 400_000
+    assert values(agent) == (128, 1e-4, 0)
     agent.learning_rate = None
     assert values(agent) == (128, 2.5e-4, 0)
 
 
 @pytest.mark.parametrize(
     "settings, n_steps",
-    [({"n_envs": 1}, 4096), ({"n_envs": 256}, 32), ({"memory": "gru", "seq_len": 300}, 300)],
+    [({"n_envs": 1}, 2048), ({"n_envs": 256}, 32), ({"memory": "gru", "seq_len": 300}, 300)],
 )
-def test_a_rollout_grows_to_4096_steps_and_holds_a_sequence(settings, n_steps):
+def test_a_rollout_grows_to_2048_steps_and_holds_a_sequence(settings, n_steps):
     assert at(10**6, **settings).n_steps == n_steps
 
 
@@ -78,6 +79,13 @@ def test_the_bonus_is_for_discrete_actions_and_standardised_advantages():
     agent = at(0)
     agent.normalize_advantage = False
     assert agent.ent_coef == 0
+
+
+def test_box_actions_get_long_rollouts_and_small_minibatches_from_the_start():
+    agent = at(0, "Pendulum-v1", n_epochs=1)
+    agent.iterate()
+    assert agent.num_timesteps == 2048 and agent.history["minibatches"] == [16]
+    assert at(0, "Pendulum-v1", batch_size=256).batch_size == at(0).batch_size == 256
 
 
 def test_the_other_algorithms_stay_as_they_are():
@@ -93,19 +101,19 @@ def test_a_copy_or_a_loaded_agent_goes_on_by_the_same_rule(tmp_path):
     agent.save(path := tmp_path / "agent.pt")
     rebuilt = at(50_000, **agent.settings)
     for twin in minirl.load(path), copy.deepcopy(agent), pickle.loads(pickle.dumps(agent)), rebuilt:
-        assert values(twin) == (64, 5e-4, 0.5)
-        twin.num_timesteps = 200_000
+        assert values(twin) == (64, 1e-3, 0.5)
+        twin.num_timesteps = 400_000
         assert values(twin) == (128, 2.5e-4, 0.5)
     assert values(minirl.load(path, reset_num_timesteps=True)) == (32, 1e-3, 0.5)
     changed = minirl.load(path, n_steps=8, learning_rate=None, ent_coef=None)
-    changed.num_timesteps = 200_000
+    changed.num_timesteps = 400_000
     assert values(changed) == (8, 2.5e-4, 0)
 
 
 def test_runs_from_other_processes_keep_their_moving_defaults():
     result = minirl.compare({"a": lambda seed: PPO(ENV, seed=seed)}, 1, seeds=2, jobs=2)
     for agent in result.runs["a"]:
-        agent.num_timesteps = 200_000
+        agent.num_timesteps = 400_000
         assert values(agent) == (128, 2.5e-4, 0)
 
 
