@@ -630,7 +630,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                   'minirl.sequences._drop_padding': ('course/sequences.html#_drop_padding', 'minirl/sequences.py'),
                                   'minirl.sequences._take': ('course/sequences.html#_take', 'minirl/sequences.py'),
                                   'minirl.sequences.cut': ('course/sequences.html#cut', 'minirl/sequences.py'),
-                                  'minirl.sequences.deal': ('course/sequences.html#deal', 'minirl/sequences.py'),
                                   'minirl.sequences.group_by_length': ('course/sequences.html#group_by_length', 'minirl/sequences.py'),
                                   'minirl.sequences.pad': ('course/sequences.html#pad', 'minirl/sequences.py'),
                                   'minirl.sequences.replay': ('course/sequences.html#replay', 'minirl/sequences.py')},

@@ -45,7 +45,7 @@ def run(task: str, who: str, seed: int) -> dict[str, Any]:
             steps = LONGER.get((task, who), STEPS)
             agent.learn(steps, lambda a: watch(a.num_timesteps, a.history.episode_returns), False)
     else:
-        zoo.like_minirl(env, seed).learn(STEPS, zoo.AfterRollouts(watch))
+        zoo.like_minirl(env, seed, SHARED["gamma"]).learn(STEPS, zoo.AfterRollouts(watch))
     at_budget = next((y for steps, y in curve if steps >= STEPS), curve[-1][1])
     reached = curve[-1][0] if curve[-1][1] >= target else None
     return {"score": round(at_budget, 3), "reached_at": reached, "curve": _thinned(curve, 25)}
@@ -70,7 +70,7 @@ def rates() -> dict[str, Any]:
     """Steps a second on one task, with the contenders taking turns."""
     env = TASKS["RepeatPreviousHard"][0]
     runs = {who: contenders.ours(minirl.PPO(env, memory=CORES[who], seed=0)) for who in CORES}
-    runs["sb3-contrib"] = contenders.theirs(zoo.like_minirl(env, 0))
+    runs["sb3-contrib"] = contenders.theirs(zoo.like_minirl(env, 0, SHARED["gamma"]))
     return {"rates": in_turns(runs, rollouts=5, rounds=7)}
 
 

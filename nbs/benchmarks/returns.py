@@ -2,8 +2,6 @@
 
 import sys
 import time
-import tomllib
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -12,19 +10,16 @@ from records import chosen, machine, store
 
 import minirl
 
-PRESETS = Path(__file__).parent / "presets"
-# Name: the env, its preset, and the return to reach.
+# Name: the env, its memory, and the return to reach.
 TASKS = {
-    "HalfCheetah": ("HalfCheetah-v5", "mujoco", 4000),
-    "Hopper": ("Hopper-v5", "hopper", 2400),
-    "Hopper with mujoco.toml": ("Hopper-v5", "mujoco", 2400),
-    "Walker2d": ("Walker2d-v5", "mujoco", 3000),
-    "RepeatPreviousEasy": ("popgym:popgym-RepeatPreviousEasy-v0", "memory", 0.9),
-    "RepeatFirstEasy": ("popgym:popgym-RepeatFirstEasy-v0", "memory", 0.9),
-    "PositionOnlyCartPoleEasy": ("popgym:popgym-PositionOnlyCartPoleEasy-v0", "memory", 0.9),
+    "HalfCheetah": ("HalfCheetah-v5", None, 4000),
+    "Hopper": ("Hopper-v5", None, 2400),
+    "Walker2d": ("Walker2d-v5", None, 3000),
+    "RepeatPreviousEasy": ("popgym:popgym-RepeatPreviousEasy-v0", "lstm", 0.9),
+    "RepeatFirstEasy": ("popgym:popgym-RepeatFirstEasy-v0", "lstm", 0.9),
+    "PositionOnlyCartPoleEasy": ("popgym:popgym-PositionOnlyCartPoleEasy-v0", "lstm", 0.9),
 }
-# A Hopper run can settle on a gait that falls early, and three seeds cannot say how often.
-SEEDS = {name: range(6 if "Hopper" in name else 3) for name in TASKS}
+SEEDS = range(3)
 Point = tuple[int, float, float]  # steps, CPU seconds, and the last 100 training episodes' mean
 
 
@@ -37,25 +32,23 @@ def _summary(points: list[Point], target: float, greedy: float) -> dict[str, Any
     }
 
 
-def ours(name: str, seed: int, **changes: Any) -> dict[str, Any]:
-    """The run of `minirl train ENV --config PRESET --seed SEED`, cut at the target on POPGym."""
-    env, preset, target = TASKS[name]
-    settings = tomllib.loads((PRESETS / f"{preset}.toml").read_text()) | changes
-    steps = settings.pop("total_timesteps")
+def ours(name: str, seed: int, steps: int = 1_000_000, **settings: Any) -> dict[str, Any]:
+    """PPO with its defaults, cut at the target on POPGym."""
+    env, memory, target = TASKS[name]
     points, start = list[Point](), time.process_time()
 
     def watch(agent: Any) -> bool:
         if returns := agent.history.episode_returns[-100:]:
             points.append((agent.num_timesteps, time.process_time() - start, fmean(returns)))
-        return not (preset == "memory" and points and points[-1][2] >= target)
+        return not (memory and points and points[-1][2] >= target)
 
-    with minirl.PPO(env, seed=seed, **settings) as agent:
+    with minirl.PPO(env, memory=memory, seed=seed, **settings) as agent:
         agent.learn(steps, watch, progress_bar=False)
         return _summary(points, target, minirl.evaluate(agent, episodes=32, seed=1000 + seed).mean)
 
 
 def theirs(name: str, seed: int, seconds: float) -> dict[str, Any]:
-    """sb3-contrib for `seconds`, with minirl's rollout, network sizes and normalisation."""
+    """sb3-contrib for `seconds`, with minirl's first rollout, network sizes and normalisation."""
     import zoo
     from stable_baselines3.common.evaluation import evaluate_policy
 
@@ -67,7 +60,7 @@ def theirs(name: str, seed: int, seconds: float) -> dict[str, Any]:
             points.append((steps, time.process_time() - start, fmean(returns)))
         return time.process_time() - start < seconds
 
-    agent = zoo.like_minirl(env, seed)
+    agent = zoo.like_minirl(env, seed, gamma=0.99)
     envs = agent.learn(10**9, zoo.AfterRollouts(watch)).env
     envs.training = False
     envs.seed(1000 + seed)
@@ -77,11 +70,11 @@ def theirs(name: str, seed: int, seconds: float) -> dict[str, Any]:
 def main(words: list[str]) -> None:
     torch.set_num_threads(1)
     about = machine("mujoco", "box2d", "popgym", "sb3-contrib")
-    runs = {f"{name}, seed {seed}": (name, seed) for name in TASKS for seed in SEEDS[name]}
+    runs = {f"{name}, seed {seed}": (name, seed) for name in TASKS for seed in SEEDS}
     for key in chosen(runs, words):
         name, seed = runs[key]
         entry = {"minirl": ours(name, seed)}
-        if TASKS[name][1] == "memory":
+        if TASKS[name][1]:
             entry["sb3-contrib"] = theirs(name, seed, seconds=entry["minirl"]["curve"][-1][1])
         store("returns", key, about | entry)
 

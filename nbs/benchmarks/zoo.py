@@ -33,12 +33,12 @@ def tuned(env: str, seed: int, memory: bool) -> Any:
     return RecurrentPPO("MlpLstmPolicy", normalized, policy_kwargs=dict(RECURRENT), **settings)
 
 
-def like_minirl(env: str, seed: int) -> Any:
-    """sb3-contrib with the rollout, epochs, rate, sizes and normalisation that minirl gets."""
+def like_minirl(env: str, seed: int, gamma: float) -> Any:
+    """sb3-contrib with the rollout, epochs, rate, sizes and normalisation that minirl starts with."""
     envs = VecMonitor(sb3_envs(env, 16))
     is_box = envs.observation_space.dtype.kind == "f"
-    normalized = VecNormalize(envs, norm_obs=is_box, gamma=0.995)
-    settings = {"n_steps": 32, "batch_size": 256, "n_epochs": 4, "gamma": 0.995, "seed": seed}
+    normalized = VecNormalize(envs, norm_obs=is_box, gamma=gamma)
+    settings = {"n_steps": 32, "batch_size": 256, "n_epochs": 4, "gamma": gamma, "seed": seed}
     network = {"policy_kwargs": {"lstm_hidden_size": 64}, "device": "cpu"}
     return RecurrentPPO("MlpLstmPolicy", normalized, learning_rate=1e-3, **settings, **network)
 

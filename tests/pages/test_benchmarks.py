@@ -1,4 +1,4 @@
-"""The benchmarks compare like with like, and a preset on the command line repeats their runs."""
+"""The benchmarks compare like with like, and the command line repeats their runs."""
 
 import importlib
 import math
@@ -37,10 +37,10 @@ def test_both_libraries_do_the_same_work(runner, monkeypatch, row):
 @pytest.mark.parametrize("task", ["Hopper", "RepeatFirstEasy"])
 def test_the_command_line_repeats_a_row(runner, tmp_path, task):
     returns = runner("returns")
-    env, preset, _ = returns.TASKS[task]
+    env, memory, _ = returns.TASKS[task]
     flags = f"--seed 1 --total-timesteps 2048 --n-envs 2 --out {tmp_path}".split()
-    assert main(["train", env, "--config", f"{returns.PRESETS / preset}.toml", *flags]) == 0
+    assert main(["train", env, *(["--memory", memory] if memory else []), *flags]) == 0
     agent = minirl.load(tmp_path / "agent.pt", env=env)
-    result = returns.ours(task, 1, total_timesteps=2048, n_envs=2)
+    result = returns.ours(task, 1, steps=2048, n_envs=2)
     recent = agent.history.episode_returns[-100:]
     assert result["curve"][-1][2] == pytest.approx(sum(recent) / len(recent), abs=1e-3)
