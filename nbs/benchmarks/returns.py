@@ -2,6 +2,8 @@
 
 import sys
 import time
+import tomllib
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -10,6 +12,7 @@ from records import chosen, machine, store
 
 import minirl
 
+PRESETS = {"Hopper": Path(__file__).parent / "presets/hopper.toml"}
 # Name: the env, its memory, and the return to reach.
 TASKS = {
     "HalfCheetah": ("HalfCheetah-v5", None, 4000),
@@ -19,7 +22,8 @@ TASKS = {
     "RepeatFirstEasy": ("popgym:popgym-RepeatFirstEasy-v0", "lstm", 0.9),
     "PositionOnlyCartPoleEasy": ("popgym:popgym-PositionOnlyCartPoleEasy-v0", "lstm", 0.9),
 }
-SEEDS = range(3)
+# A Hopper run can settle on a gait that falls early, and three seeds cannot say how often.
+SEEDS = {name: range(6 if name == "Hopper" else 3) for name in TASKS}
 Point = tuple[int, float, float]  # steps, CPU seconds, and the last 100 training episodes' mean
 
 
@@ -32,9 +36,11 @@ def _summary(points: list[Point], target: float, greedy: float) -> dict[str, Any
     }
 
 
-def ours(name: str, seed: int, steps: int = 1_000_000, **settings: Any) -> dict[str, Any]:
-    """PPO with its defaults, cut at the target on POPGym."""
+def ours(name: str, seed: int, **changes: Any) -> dict[str, Any]:
+    """PPO with its defaults or the task's preset, cut at the target on POPGym."""
     env, memory, target = TASKS[name]
+    settings = (tomllib.loads(PRESETS[name].read_text()) if name in PRESETS else {}) | changes
+    steps = settings.pop("total_timesteps", 1_000_000)
     points, start = list[Point](), time.process_time()
 
     def watch(agent: Any) -> bool:
@@ -70,7 +76,7 @@ def theirs(name: str, seed: int, seconds: float) -> dict[str, Any]:
 def main(words: list[str]) -> None:
     torch.set_num_threads(1)
     about = machine("mujoco", "box2d", "popgym", "sb3-contrib")
-    runs = {f"{name}, seed {seed}": (name, seed) for name in TASKS for seed in SEEDS}
+    runs = {f"{name}, seed {seed}": (name, seed) for name in TASKS for seed in SEEDS[name]}
     for key in chosen(runs, words):
         name, seed = runs[key]
         entry = {"minirl": ours(name, seed)}

@@ -34,7 +34,7 @@ def tuned(env: str, seed: int, memory: bool) -> Any:
 
 
 def like_minirl(env: str, seed: int, gamma: float) -> Any:
-    """sb3-contrib with the rollout, epochs, rate, sizes and normalisation that minirl starts with."""
+    """sb3-contrib with minirl's first rollout and rate, its epochs, sizes and normalisation."""
     envs = VecMonitor(sb3_envs(env, 16))
     is_box = envs.observation_space.dtype.kind == "f"
     normalized = VecNormalize(envs, norm_obs=is_box, gamma=gamma)

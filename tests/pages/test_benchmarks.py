@@ -39,8 +39,9 @@ def test_the_command_line_repeats_a_row(runner, tmp_path, task):
     returns = runner("returns")
     env, memory, _ = returns.TASKS[task]
     flags = f"--seed 1 --total-timesteps 2048 --n-envs 2 --out {tmp_path}".split()
-    assert main(["train", env, *(["--memory", memory] if memory else []), *flags]) == 0
+    flags += ["--memory", memory] if memory else ["--config", str(returns.PRESETS[task])]
+    assert main(["train", env, *flags]) == 0
     agent = minirl.load(tmp_path / "agent.pt", env=env)
-    result = returns.ours(task, 1, steps=2048, n_envs=2)
+    result = returns.ours(task, 1, total_timesteps=2048, n_envs=2)
     recent = agent.history.episode_returns[-100:]
     assert result["curve"][-1][2] == pytest.approx(sum(recent) / len(recent), abs=1e-3)
