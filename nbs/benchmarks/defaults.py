@@ -42,7 +42,7 @@ ABLATIONS: dict[str, tuple[dict[str, float], list[str]]] = {
     "rollouts stay short": ({"n_steps": 32}, ["LunarLander", "HalfCheetah"]),
     "rate stays high": ({"learning_rate": 1e-3}, ["LunarLander", "HalfCheetah"]),
     "no entropy bonus": ({"ent_coef": 0}, ["FrozenLake"]),
-    "minibatches of 256": ({"batch_size": 256}, ["HalfCheetah"]),
+    "minibatches of 256": ({"batch_size": 256}, ["HalfCheetah", "BipedalWalker"]),
     "full noise": ({"log_std_init": -0.5}, ["HalfCheetah"]),
 }
 Ends = list[tuple[int, float]]  # for each training episode, the step count and its return

@@ -27,7 +27,7 @@ def reached(returns: list[float]) -> bool:
 
 def ours(env: str, memory: str | None, seed: int, steps: int) -> tuple[int, bool]:
     agent = minirl.PPO(env, seed=seed, memory=memory)
-    agent.learn(steps, progress_bar=False, stop_reward=TARGET)
+    agent.learn(steps, lambda a: not reached(a.history.episode_returns), progress_bar=False)
     return agent.num_timesteps, reached(agent.history.episode_returns)
 
 
