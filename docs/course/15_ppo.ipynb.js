@@ -75,13 +75,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## The algorithm\n\nRead it in four parts. Pass over whatever is marked as a *brake*: those lines do nothing by default, and [come later](#three-optional-brakes).\n\n- The settings come first. Each <span title=\"docs/reference/settings.html\">`setting`</span> line declares a keyword argument, with its default, a check and a line of help.\n- `moving_defaults` gives the present value of four settings, unless you set them. As a run goes on, the rollouts grow, the learning rate falls and an entropy bonus fades. With memory an epoch costs more, so there are half as many. <span title=\"docs/experiments/02_what_matters.html#defaults-that-change-during-a-run\">Part III</span> has the reasons.\n- `policy_loss` is the formula above. It also logs `clip_fraction`, the share of steps whose ratio is outside $1 \\pm \\epsilon$.\n- `optimize` makes `n_epochs` passes over the rollout, in minibatches of about `batch_size` steps. At first a rollout is 32 steps of 16 envs, so that is\n  8 passes of 2 gradient steps.",
+"source": "## The algorithm\n\nRead it in four parts. Pass over whatever is marked as a *brake*: those lines do nothing by default, and [come later](#three-optional-brakes).\n\n- The settings come first. Each <span title=\"docs/reference/settings.html\">`setting`</span> line declares a keyword argument, with its default, a check and a line of help.\n- `moving_defaults` fills in the settings that you leave at None. [It comes next](#the-defaults).\n- `policy_loss` is the formula above. It also logs `clip_fraction`, the share of steps whose ratio is outside $1 \\pm \\epsilon$.\n- `optimize` makes `n_epochs` passes over the rollout, in minibatches of about `batch_size` steps. On CartPole a rollout starts at 32 steps of 16 envs, so that is\n  8 passes of 2 gradient steps.",
 "id": "cell-9"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PPO(Agent):\n    \"\"\"Proximal policy optimisation: many gradient steps on a rollout, close to the old policy.\"\"\"\n\n    learning_rate: Schedule = setting(\n        None, optional(schedule(number(0))), \"The optimiser's step size. None: 0.001, falling.\"\n    )\n    ent_coef: Schedule = setting(\n        None, optional(schedule(number(0))), \"The entropy's weight. None: 0.04, fading; or 0.\"\n    )\n    batch_size: int = setting(256, count(), \"The size of a minibatch, in steps.\")\n    n_epochs: int | None = setting(\n        None, optional(count()), \"Passes over each rollout. None: 8, or 4 with memory.\"\n    )\n    clip_range: Schedule | None = setting(\n        0.2, optional(schedule(number(0))), \"A ratio gains nothing beyond 1 ± this. None: no clip.\"\n    )\n\n    def moving_defaults(self) -> dict[str, Any]:\n        t, has_memory = self.num_timesteps, bool(self.policy.initial_state(1))\n        has_box = any(isinstance(space, Box) for space in tree_leaves(self.policy.actions))\n        wants_bonus = self.normalize_advantage and not has_box and not has_memory\n        factor = 2 ** sum(t >= start for start in (50_000, 200_000, 800_000))  # 1, 2, 4, then 8\n        return {\n            \"n_steps\": self.usual_steps(times=factor),\n            \"learning_rate\": 1e-3 / factor,\n            \"ent_coef\": 0.04 * max(0.0, 1 - t / 200_000) if wants_bonus else 0.0,\n            \"n_epochs\": 4 if has_memory else 8,\n        }\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        clip_range = math.inf if self.clip_range is None else self.clip_range\n        clip = value_at(clip_range, self.num_timesteps)\n        log_ratio = dist.log_prob(batch.samples) - batch.log_probs\n        ratio = log_ratio.exp()\n        terms = {\"policy_loss\": -clipped_objective(ratio, batch.advantages, clip).mean()}\n        terms[\"approx_kl\"] = approx_kl(log_ratio.detach())\n        terms[\"clip_fraction\"] = ((ratio.detach() - 1).abs() > clip).float().mean()\n        if self.kl_coef:  # a brake\n            terms[\"kl\"] = self.policy.distribution(batch.params).kl(dist).mean()\n            terms[\"policy_loss\"] += self.kl_coef * self.kl_scale * terms[\"kl\"]\n        return terms\n\n    def optimize(self, data: Dataset) -> Metrics:\n        assert self.n_epochs\n        wanted, log = math.ceil(math.prod(self.rollout_shape) / self.batch_size), list[Metrics]()\n        n_batches = min(wanted, *self.peers.gather(len(data)))  # each needs a sequence\n        for batch in (batch for _ in range(self.n_epochs) for batch in data.epoch(n_batches)):\n            log.append(self.backward(batch, first=not log))\n            if self._moved_too_far(log[-1]):  # a brake\n                break\n            self.optim.step()\n        metrics = summarize(log)\n        if self.kl_coef:  # a brake\n            metrics = add_metrics(metrics, kl_coef=self.kl_coef * self.kl_scale)\n            self._adapt_penalty(batch)  # the last minibatch stands for the rollout\n        return metrics\n\n    # All the rest is for the brakes.\n    target_kl: float | None = setting(\n        None, optional(number(0, above=True)), \"End an update at 1.5 times this KL.\"\n    )\n    kl_coef: float = setting(0.0, number(0), \"The first weight of an adaptive KL penalty.\")\n    clip_range_vf: float | None = setting(\n        None, optional(number(0, above=True)), \"A value that has moved this far gets no gradient.\"\n    )\n    kl_scale = 1.0  # what the adaptation has multiplied kl_coef by\n\n    def _moved_too_far(self, last: Metrics) -> bool:\n        limit = self.target_kl\n        return limit is not None and self.peers.mean(last[\"approx_kl\"], last[\"steps\"]) > 1.5 * limit\n\n    def _adapt_penalty(self, batch: Batch) -> None:\n        moved = self.policy.distribution(batch.params).kl(self._policy_now(batch))\n        kl = self.peers.pool(moments(to_numpy(moved))).mean\n        self.kl_scale = adapt_kl_scale(self.kl_scale, kl, self.target_kl or 0.01)\n\n    def value_loss(self, batch: Batch, values: Tensor) -> Tensor:\n        if (clip := self.clip_range_vf) is not None:\n            values = batch.values + (values - batch.values).clamp(-clip, clip)\n        return super().value_loss(batch, values)\n\n    def state_dict(self) -> dict[str, Any]:\n        return super().state_dict() | {\"kl_scale\": self.kl_scale}\n\n    def load_state_dict(self, state: dict[str, Any]) -> None:\n        super().load_state_dict(state)\n        self.kl_scale = state[\"kl_scale\"]",
+"source": "#| exports\n@dataclass(kw_only=True, eq=False, repr=False)\nclass PPO(Agent):\n    \"\"\"Proximal policy optimisation: many gradient steps on a rollout, close to the old policy.\"\"\"\n\n    learning_rate: Schedule = setting(\n        None, optional(schedule(number(0))), \"The optimiser's step size. None: 0.001, falling.\"\n    )\n    ent_coef: Schedule = setting(\n        None, optional(schedule(number(0))), \"The entropy's weight. None: 0.04, fading; or 0.\"\n    )\n    batch_size: int | None = setting(\n        None, optional(count()), \"A minibatch's steps. None: 256, or 128 with Box actions.\"\n    )\n    n_epochs: int | None = setting(\n        None, optional(count()), \"Passes over each rollout. None: 8, or 4 with memory.\"\n    )\n    clip_range: Schedule | None = setting(\n        0.2, optional(schedule(number(0))), \"A ratio gains nothing beyond 1 ± this. None: no clip.\"\n    )\n\n    def moving_defaults(self) -> dict[str, Any]:\n        return _defaults(self)\n\n    def policy_loss(self, batch: Batch, dist: Distribution) -> Terms:\n        clip_range = math.inf if self.clip_range is None else self.clip_range\n        clip = value_at(clip_range, self.num_timesteps)\n        log_ratio = dist.log_prob(batch.samples) - batch.log_probs\n        ratio = log_ratio.exp()\n        terms = {\"policy_loss\": -clipped_objective(ratio, batch.advantages, clip).mean()}\n        terms[\"approx_kl\"] = approx_kl(log_ratio.detach())\n        terms[\"clip_fraction\"] = ((ratio.detach() - 1).abs() > clip).float().mean()\n        if self.kl_coef:  # a brake\n            terms[\"kl\"] = self.policy.distribution(batch.params).kl(dist).mean()\n            terms[\"policy_loss\"] += self.kl_coef * self.kl_scale * terms[\"kl\"]\n        return terms\n\n    def optimize(self, data: Dataset) -> Metrics:\n        assert self.n_epochs and self.batch_size\n        wanted, log = math.ceil(math.prod(self.rollout_shape) / self.batch_size), list[Metrics]()\n        n_batches = min(wanted, *self.peers.gather(len(data)))  # each needs a sequence\n        for batch in (batch for _ in range(self.n_epochs) for batch in data.epoch(n_batches)):\n            log.append(self.backward(batch, first=not log))\n            if self._moved_too_far(log[-1]):  # a brake\n                break\n            self.optim.step()\n        metrics = summarize(log)\n        if self.kl_coef:  # a brake\n            metrics = add_metrics(metrics, kl_coef=self.kl_coef * self.kl_scale)\n            self._adapt_penalty(batch)  # the last minibatch stands for the rollout\n        return metrics\n\n    # All the rest is for the brakes.\n    target_kl: float | None = setting(\n        None, optional(number(0, above=True)), \"End an update at 1.5 times this KL.\"\n    )\n    kl_coef: float = setting(0.0, number(0), \"The first weight of an adaptive KL penalty.\")\n    clip_range_vf: float | None = setting(\n        None, optional(number(0, above=True)), \"A value that has moved this far gets no gradient.\"\n    )\n    kl_scale = 1.0  # what the adaptation has multiplied kl_coef by\n\n    def _moved_too_far(self, last: Metrics) -> bool:\n        limit = self.target_kl\n        return limit is not None and self.peers.mean(last[\"approx_kl\"], last[\"steps\"]) > 1.5 * limit\n\n    def _adapt_penalty(self, batch: Batch) -> None:\n        moved = self.policy.distribution(batch.params).kl(self._policy_now(batch))\n        kl = self.peers.pool(moments(to_numpy(moved))).mean\n        self.kl_scale = adapt_kl_scale(self.kl_scale, kl, self.target_kl or 0.01)\n\n    def value_loss(self, batch: Batch, values: Tensor) -> Tensor:\n        if (clip := self.clip_range_vf) is not None:\n            values = batch.values + (values - batch.values).clamp(-clip, clip)\n        return super().value_loss(batch, values)\n\n    def state_dict(self) -> dict[str, Any]:\n        return super().state_dict() | {\"kl_scale\": self.kl_scale}\n\n    def load_state_dict(self, state: dict[str, Any]) -> None:\n        super().load_state_dict(state)\n        self.kl_scale = state[\"kl_scale\"]",
 "execution_count": null,
 "outputs": [],
 "id": "cell-10"
@@ -89,13 +89,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## By hand\n\nTwo actions were each taken once, at probability ½, with advantage estimates of +1 and -1. The new policy gives them ¾ and ¼.\nBoth ratios, 1.5 and 0.5, are clipped, so the policy loss is $-(1.2 - 0.8) / 2$.",
+"source": "## The defaults\n\nNo constant suits a whole run. So the defaults follow the step count: the rollouts grow, the learning rate falls and an entropy bonus fades. `Box` actions get long rollouts from the start, and smaller minibatches. With memory an epoch costs more, so there are half as many.\n<span title=\"docs/experiments/02_what_matters.html#defaults-that-change-during-a-run\">Part III</span> has the reasons and the evidence.",
 "id": "cell-11"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "agent = PPO(\"CartPole-v1\", seed=0, n_envs=1, n_steps=2)\n(batch,) = agent.prepare(agent.collect()[0]).epoch()\nbatch = batch._replace(\n    samples=torch.tensor([0, 1]),\n    params=torch.zeros(2, 2),\n    log_probs=torch.full((2,), 0.5).log(),\n    advantages=torch.tensor([1.0, -1.0]),\n    values=torch.zeros(2),\n    returns=torch.ones(2),\n)\nnew = Categorical(torch.tensor([[0.75, 0.25]] * 2).log())\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2) and terms[\"clip_fraction\"] == 1",
+"source": "#| exports\ndef _defaults(agent: PPO) -> dict[str, Any]:\n    t, has_memory = agent.num_timesteps, bool(agent.policy.initial_state(1))\n    has_box = any(isinstance(space, Box) for space in tree_leaves(agent.policy.actions))\n    wants_bonus = agent.normalize_advantage and not has_box and not has_memory\n    return {\n        \"n_steps\": agent.usual_steps(times=4 if has_box or t >= 1e5 else 2 if t >= 5e4 else 1),\n        \"learning_rate\": 1e-3 / min(max(t / 1e5, 1), 10),  # as 1 / t, from 100,000 to a million\n        \"ent_coef\": 0.04 * max(0.0, 1 - t / 2e5) if wants_bonus else 0.0,\n        \"batch_size\": 128 if has_box else 256,\n        \"n_epochs\": 4 if has_memory else 8,\n    }",
 "execution_count": null,
 "outputs": [],
 "id": "cell-12"
@@ -103,8 +103,22 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Three optional brakes\n\nAs the first figure showed, the clip is not a hard limit. So there are three more ways to hold an update back. All are off by default.\n\n- `target_kl` ends an update early, once the approximate KL passes 1.5 times the target.\n- `kl_coef` adds $\\beta \\cdot \\mathrm{KL}(\\pi_{\\text{old}} \\Vert \\pi)$ to the loss. No fixed weight $\\beta$ suits a whole run, so it starts at `kl_coef` and adapts after each\n  update, aiming at a KL of `target_kl` (or 0.01). The PPO paper offers this as an alternative to clipping: for that, add `clip_range=None`.\n- `clip_range_vf` brakes the critic. It gives no gradient to a value that is already that far from the recorded one, in units of scaled reward.\n\nThe penalty's weight is `kl_coef` times `kl_scale`. Training changes that scale, so `state_dict` puts it into a saved agent.",
+"source": "## By hand\n\nTwo actions were each taken once, at probability ½, with advantage estimates of +1 and -1. The new policy gives them ¾ and ¼.\nBoth ratios, 1.5 and 0.5, are clipped, so the policy loss is $-(1.2 - 0.8) / 2$.",
 "id": "cell-13"
+},
+{
+"cell_type": "code",
+"metadata": {},
+"source": "agent = PPO(\"CartPole-v1\", seed=0, n_envs=1, n_steps=2)\n(batch,) = agent.prepare(agent.collect()[0]).epoch()\nbatch = batch._replace(\n    samples=torch.tensor([0, 1]),\n    params=torch.zeros(2, 2),\n    log_probs=torch.full((2,), 0.5).log(),\n    advantages=torch.tensor([1.0, -1.0]),\n    values=torch.zeros(2),\n    returns=torch.ones(2),\n)\nnew = Categorical(torch.tensor([[0.75, 0.25]] * 2).log())\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2) and terms[\"clip_fraction\"] == 1",
+"execution_count": null,
+"outputs": [],
+"id": "cell-14"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## Three optional brakes\n\nAs the first figure showed, the clip is not a hard limit. So there are three more ways to hold an update back. All are off by default.\n\n- `target_kl` ends an update early, once the approximate KL passes 1.5 times the target.\n- `kl_coef` adds $\\beta \\cdot \\mathrm{KL}(\\pi_{\\text{old}} \\Vert \\pi)$ to the loss. No fixed weight $\\beta$ suits a whole run, so it starts at `kl_coef` and adapts after each\n  update, aiming at a KL of `target_kl` (or 0.01). The PPO paper offers this as an alternative to clipping: for that, add `clip_range=None`.\n- `clip_range_vf` brakes the critic. It gives no gradient to a value that is already that far from the recorded one, in units of scaled reward.\n\nThe penalty's weight is `kl_coef` times `kl_scale`. Training changes that scale, so `state_dict` puts it into a saved agent.",
+"id": "cell-15"
 },
 {
 "cell_type": "code",
@@ -112,7 +126,7 @@ save({
 "source": "#| exports\ndef adapt_kl_scale(\n    scale: float,  # What `kl_coef` is multiplied by at present.\n    kl: float,  # How far the last update moved the policy.\n    target: float,  # The KL to aim for. Within a factor of 1.5 of it, the scale stays.\n) -> float:  # The next scale, kept between 1e-4 and 1e4.\n    \"\"\"Double the penalty if the policy moved too far, and halve it if it hardly moved.\"\"\"\n    factor = 2.0 if kl > 1.5 * target else 0.5 if kl < target / 1.5 else 1.0\n    return min(max(scale * factor, 1e-4), 1e4)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-14"
+"id": "cell-16"
 },
 {
 "cell_type": "code",
@@ -120,13 +134,13 @@ save({
 "source": "assert [adapt_kl_scale(1.0, kl, target=0.01) for kl in (0.001, 0.01, 0.1)] == [0.5, 1, 2]",
 "execution_count": null,
 "outputs": [],
-"id": "cell-15"
+"id": "cell-17"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "In the example above the KL is $\\frac12 \\ln \\frac43$, and `kl_coef=2` adds twice that to the loss. With `clip_range_vf=0.2`, values that were 0 and are now 1 count as 0.2, against targets of 1.",
-"id": "cell-16"
+"id": "cell-18"
 },
 {
 "cell_type": "code",
@@ -134,13 +148,13 @@ save({
 "source": "agent.kl_coef, agent.clip_range_vf = 2.0, 0.2\nterms = agent.loss(batch, new, values=torch.ones(2))\nassert terms[\"policy_loss\"] == pytest.approx(-0.2 + math.log(4 / 3), abs=1e-6)\nassert terms[\"value_loss\"] == pytest.approx(0.8**2)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-17"
+"id": "cell-19"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Do the brakes work?\n\nWe take one CartPole rollout, and make 60 gradient steps on it, watching how far the policy has moved.",
-"id": "cell-18"
+"id": "cell-20"
 },
 {
 "cell_type": "code",
@@ -148,7 +162,7 @@ save({
 "source": "class Watched(PPO):\n    def backward(self, batch, first=False):\n        metrics = super().backward(batch, first)\n        moved.append(metrics[\"approx_kl\"])\n        return metrics\n\n\nbrakes = {\n    \"no clipping\": {\"clip_range\": None},\n    \"clipping\": {},\n    \"no clipping, target_kl=0.02\": {\"clip_range\": None, \"target_kl\": 0.02},\n}\nruns = {}\nfor label, brake in brakes.items():\n    runs[label] = moved = []\n    agent = Watched(\"CartPole-v1\", seed=0, n_epochs=60, batch_size=512, **brake)\n    agent.learn(1, progress_bar=False)",
 "execution_count": null,
 "outputs": [],
-"id": "cell-19"
+"id": "cell-21"
 },
 {
 "cell_type": "code",
@@ -160,25 +174,25 @@ save({
 "source": "# Plotting code\nfig, ax = figure()\nfor label, moved in runs.items():\n    ax.semilogy(range(1, len(moved)), moved[1:], label=label, marker=\"o\", markevery=[-1])\nax.set(xlabel=\"gradient steps on one rollout\", ylabel=\"KL from the old policy\")\nax.legend()\n\nfree, clipped, stopped = runs.values()\nassert free[0] < 1e-10  # replay equals record\nassert free[-1] > 10 * clipped[-1] and stopped[-2] <= 0.03 < stopped[-1]",
 "execution_count": null,
 "outputs": [],
-"id": "cell-20"
-},
-{
-"cell_type": "markdown",
-"metadata": {},
-"source": "Without the clip, the KL keeps growing on the evidence of just 512 steps. With it, the KL levels off at less than a tenth of that. `target_kl` ends the update as soon as the KL passes 0.03.",
-"id": "cell-21"
-},
-{
-"cell_type": "markdown",
-"metadata": {},
-"source": "## What goes wrong here\n\nPPO needs $\\rho = 1$ before the first gradient step, which is why the loop checks that replay equals record. Otherwise it would clip changes that never happened.\n\n- <span title=\"docs/pitfalls/dropout.html\">Dropout</span> and <span title=\"docs/pitfalls/batch-norm.html\">batch norm</span>.\n- <span title=\"docs/pitfalls/shuffled-time.html\">Shuffled time steps</span> in a recurrent model.\n- <span title=\"docs/pitfalls/value-clipping.html\">Value clipping that kills the gradient</span>.\n- <span title=\"docs/pitfalls/wrong-diagnostics.html\">A clip fraction from the last minibatch only</span>.",
 "id": "cell-22"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Change it and train\n\n`train` runs the library's PPO on CartPole with this notebook's `clipped_objective`. It prints the mean return of the latest episodes, and the run's mean `clip_fraction`.",
+"source": "Without the clip, the KL keeps growing on the evidence of just 512 steps. With it, the KL levels off at less than a tenth of that. `target_kl` ends the update as soon as the KL passes 0.03.",
 "id": "cell-23"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## What goes wrong here\n\nPPO needs $\\rho = 1$ before the first gradient step, which is why the loop checks that replay equals record. Otherwise it would clip changes that never happened.\n\n- <span title=\"docs/pitfalls/dropout.html\">Dropout</span> and <span title=\"docs/pitfalls/batch-norm.html\">batch norm</span>.\n- <span title=\"docs/pitfalls/shuffled-time.html\">Shuffled time steps</span> in a recurrent model.\n- <span title=\"docs/pitfalls/value-clipping.html\">Value clipping that kills the gradient</span>.\n- <span title=\"docs/pitfalls/wrong-diagnostics.html\">A clip fraction from the last minibatch only</span>.",
+"id": "cell-24"
+},
+{
+"cell_type": "markdown",
+"metadata": {},
+"source": "## Change it and train\n\n`train` runs the library's PPO on CartPole with this notebook's `clipped_objective`. It prints the mean return of the latest episodes, and the run's mean `clip_fraction`.",
+"id": "cell-25"
 },
 {
 "cell_type": "code",
@@ -186,13 +200,13 @@ save({
 "source": "def train(seed):\n    with minirl.using(clipped_objective):\n        history = minirl.PPO(\"CartPole-v1\", seed=seed).learn(4_000, progress_bar=False).history\n    outside = np.mean(history[\"clip_fraction\"])\n    print(f\"seed {seed}: return {history['episode_return'][-1]:.0f}, {outside:.1%} outside\")\n    return history[\"episode_return\"][-1], outside\n\n\nbefore = [train(seed) for seed in range(3)]",
 "execution_count": null,
 "outputs": [],
-"id": "cell-24"
+"id": "cell-26"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "Beyond the range the objective is flat, so nothing pulls a ratio back. Replace it by a parabola whose top is at $1 + \\epsilon$ for a positive estimate, and at $1 - \\epsilon$ for a negative one (Xie and others, 2025).",
-"id": "cell-25"
+"id": "cell-27"
 },
 {
 "cell_type": "code",
@@ -200,19 +214,19 @@ save({
 "source": "original = clipped_objective\n\n\ndef clipped_objective(ratio, advantages, clip):\n    return ratio * advantages - advantages.abs() * (ratio - 1) ** 2 / (2 * clip)\n\n\nafter = [train(seed) for seed in range(3)]\nclipped_objective = original  # the exercises need it\nassert all(new[0] < old[0] and new[1] < 0.01 < 0.1 < old[1] for old, new in zip(before, after))",
 "execution_count": null,
 "outputs": [],
-"id": "cell-26"
+"id": "cell-28"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "The share of ratios outside the range falls from over 10% to under 1%. With these smaller updates the return also rises more slowly at first, and three short runs cannot say which objective earns more in the end. <span title=\"docs/experiments/01_comparing.html\">Comparing fairly</span> shows how to find out.\n\n## Summary\n\n- The ratio corrects for the actions and not for the states, so PPO's objective holds only near the policy that played.\n- The clip does not enforce that. `approx_kl` and `clip_fraction` report how far the policy had moved, on average over an update's gradient steps.\n- `target_kl` ends an update early, and `kl_coef` penalises the distance.",
-"id": "cell-27"
+"id": "cell-29"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Exercises",
-"id": "cell-28"
+"id": "cell-30"
 },
 {
 "cell_type": "code",
@@ -220,13 +234,13 @@ save({
 "source": "from minirl.testing.exercises import check, close",
 "execution_count": null,
 "outputs": [],
-"id": "cell-29"
+"id": "cell-31"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**1. Judge a policy that never played.** Write `expected_reward(old, new, samples, rewards)`. `old` and `new` are distributions for `N` pulls of a\nbandit. The `samples` were drawn from `old`, and were paid `rewards`; both are `[N]`. Use the ratio to estimate the mean reward that `new` would get.",
-"id": "cell-30"
+"id": "cell-32"
 },
 {
 "cell_type": "code",
@@ -234,7 +248,7 @@ save({
 "source": "def expected_reward(old, new, samples, rewards):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-31"
+"id": "cell-33"
 },
 {
 "cell_type": "code",
@@ -246,19 +260,19 @@ save({
 "source": "# The check\n@check(expected_reward)\ndef _(answer):\n    old, new = (Categorical(torch.tensor([p] * 4).log()) for p in ([0.75, 0.25], [0.1, 0.9]))\n    samples = torch.tensor([0, 0, 1, 0])  # in just the shares that `old` gives them\n    got = float(answer(old, new, samples, torch.tensor([1.0, 1, 5, 1])))\n    assert not close(got, 2), \"That is what the old policy earned.\"\n    assert not close(got, 1.2), \"Lever 0 was pulled more often: divide by the old probability too.\"\n    assert not close(got, 215 / 36), \"The ratio is upside down. It is new over old.\"\n    assert close(got, 4.6), f\"The levers pay 1 and 5, so `new` would get 0.1 + 4.5, not {got:.3g}.\"\n    got = float(answer(new, new, samples, torch.tensor([3.0, 3, -1, 7])))\n    assert close(got, 3), f\"If the policy has not changed, expect the mean reward, 3: {got=}.\"",
 "execution_count": null,
 "outputs": [],
-"id": "cell-32"
+"id": "cell-34"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef expected_reward(old, new, samples, rewards):\n    ratio = (new.log_prob(samples) - old.log_prob(samples)).exp()\n    return (ratio * rewards).mean()\n```\n\nThis is *importance sampling*. In the check, one pull of the four carries 90% of the weight. Had that pull been lucky, the whole estimate would be wrong, which is one reason why PPO stays near $\\rho = 1$. A bandit has one state, so here the ratio corrects everything. With more states it does not.\n\n</details>",
-"id": "cell-33"
+"id": "cell-35"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "**2. A floor for the bad actions.** Call an action *bad* if its advantage estimate is negative. Its objective then falls without limit as the ratio grows, so one step with a ratio of 100 can drown a minibatch. Write\n`floored_objective(ratio, advantages, clip, cap)`, for tensors `[N]`. It equals `clipped_objective`, except that for a bad action it is flat beyond a ratio\nof `cap`.",
-"id": "cell-34"
+"id": "cell-36"
 },
 {
 "cell_type": "code",
@@ -266,7 +280,7 @@ save({
 "source": "def floored_objective(ratio, advantages, clip, cap):\n    raise NotImplementedError  # your code here",
 "execution_count": null,
 "outputs": [],
-"id": "cell-35"
+"id": "cell-37"
 },
 {
 "cell_type": "code",
@@ -278,19 +292,19 @@ save({
 "source": "# The check\n@check(floored_objective)\ndef _(answer):\n    ratio = torch.tensor([0.5, 2, 9] * 2, requires_grad=True)\n    got = answer(ratio, torch.tensor([2.0, 2, 2, -2, -2, -2]), 0.2, 3.0)\n    assert close(got[:3], [1, 2.4, 2.4]), \"For a good action, nothing should change.\"\n    assert close(got[3:5], [-1.6, -4]), \"Below the cap, a bad action is as in clipped_objective.\"\n    assert close(got[5], -6), f\"Beyond the cap, expected cap times the advantage, -6: got {got[5]}.\"\n    got.sum().backward()\n    assert close(ratio.grad, [2, 0, 0, 0, -2, 0]), (\n        f\"The values are right, but the gradient is {ratio.grad.tolist()}. It should be the slope.\"\n    )\n    got = answer(torch.tensor([9.0, 9, 1.5, 9]), torch.tensor([-1.0, -5, -8, 1]), 0.1, 2.0)\n    assert close(got, [-2, -10, -12, 1.1]), (\n        f\"With a cap of 2, expected -2, -10, -12, 1.1 and got {got.tolist()}. Each step has a \"\n        \"floor of its own: the cap times its advantage estimate.\"\n    )",
 "execution_count": null,
 "outputs": [],
-"id": "cell-36"
+"id": "cell-38"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "<details><summary>Solution</summary>\n\n```python\ndef floored_objective(ratio, advantages, clip, cap):\n    objective = clipped_objective(ratio, advantages, clip)\n    floored = torch.maximum(objective, cap * advantages)\n    return torch.where(advantages < 0, floored, objective)\n```\n\nThe price is that a bad action which has become far too likely is no longer pushed back. So `cap` should lie well beyond $1 + \\epsilon$.\n\n</details>",
-"id": "cell-37"
+"id": "cell-39"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
 "source": "## Read next\n\n- Wang and others (2019), [Truly proximal policy optimization](https://arxiv.org/abs/1903.07940). Shows that the clip does not bound the ratio, and proposes a remedy.\n- Xie and others (2025), [Simple policy optimization](https://arxiv.org/abs/2401.16025). The parabola that we tried.\n- <span title=\"docs/experiments/02_what_matters.html\">What matters in PPO</span>, in part III, measures what each setting is worth.\n\nNext: <span title=\"docs/course/16_a3c.html\">learning from several workers at once</span>.",
-"id": "cell-38"
+"id": "cell-40"
 }
 ],
 "metadata": {

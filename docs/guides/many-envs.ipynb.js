@@ -37,7 +37,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Settings for many envs\n\nWith 4,096 envs, 24 steps are already a rollout of 98,304. The default `batch_size` of 256 would cut that into 384 minibatches, so raise it. Such runs often also use <span title=\"docs/guides/research.html#a-critic-that-sees-more\">`critic_keys`</span> and <span title=\"docs/guides/research.html#a-rate-that-adapts\">`adaptive_lr`</span>.",
+"source": "## Settings for many envs\n\nWith 4,096 envs, 24 steps are already a rollout of 98,304. The default `batch_size` for `Box` actions, 128, would cut that into 768 minibatches, so raise it. Such runs often also use <span title=\"docs/guides/research.html#a-critic-that-sees-more\">`critic_keys`</span> and <span title=\"docs/guides/research.html#a-rate-that-adapts\">`adaptive_lr`</span>.",
 "id": "cell-5"
 },
 {

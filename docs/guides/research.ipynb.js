@@ -151,7 +151,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "fig, axes = figure(2)\nfor start in 0.05, 2e-4:\n    agent = PPO(\"Pendulum-v1\", learning_rate=start, adaptive_lr=0.01, seed=0)\n    history = agent.learn(8_000, progress_bar=False).history\n    for ax, key in zip(axes, [\"learning_rate\", \"approx_kl\"]):\n        ax.semilogy(history[\"timesteps\"], history[key], label=f\"from {start}\")\n        ax.set(xlabel=\"env steps\", ylabel=key)\n    assert 0.003 < np.median(history[\"approx_kl\"][-5:]) < 0.02\naxes[1].axhline(0.01, color=GREY, linestyle=\":\")\naxes[0].legend();",
+"source": "fig, axes = figure(2)\nfor start in 0.05, 2e-4:\n    agent = PPO(\"Pendulum-v1\", n_steps=32, learning_rate=start, adaptive_lr=0.01, seed=0)\n    history = agent.learn(8_000, progress_bar=False).history\n    for ax, key in zip(axes, [\"learning_rate\", \"approx_kl\"]):\n        ax.semilogy(history[\"timesteps\"], history[key], label=f\"from {start}\")\n        ax.set(xlabel=\"env steps\", ylabel=key)\n    assert 0.003 < np.median(history[\"approx_kl\"][-5:]) < 0.02\naxes[1].axhline(0.01, color=GREY, linestyle=\":\")\naxes[0].legend();",
 "execution_count": null,
 "outputs": [],
 "id": "cell-21"
