@@ -334,7 +334,7 @@ def _check(
 ) -> Findings:
     this = PROBES[name]
     patience = {"true end": 2 * needed.get("truncation", steps // 6)}
-    patience |= {"continuous actions": 12288, "memory reset": 6144}  # sooner, luck can pass these
+    patience |= {"continuous actions": 16384, "memory reset": 6144}  # sooner, luck can pass these
     least = patience.get(name, 0)
     for task in this.tasks:
         share, spent = _train(make_agent, task, least, steps, memory)

@@ -121,7 +121,7 @@ BUGS = {  # name: (the probe that must fail, the agent, its settings)
 }
 # A sound PPO passes within these, as the first test shows: the bug fails, not the budget.
 STEPS = dict.fromkeys(PROBES, 2048) | {"truncation": 4096, "true end": 4096, "memory reset": 6144}
-STEPS["continuous actions"] = 12288
+STEPS["continuous actions"] = 16384
 
 
 def failed(report):
