@@ -1,28 +1,16 @@
-"""The built site in headless Chromium. SITE= names another folder than docs/."""
+"""The built site in headless Chromium."""
 
 import json
-import os
-import shutil
-import threading
-import tomllib
 from collections import Counter
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import unquote, urldefrag, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from nbs._site.notebooks import ROOT, repository
-from tests.helpers import CHROMIUM
+from nbs._site.notebooks import repository
+from tests.site.conftest import LAPTOP, PHONE, SITE
 
-SITE = Path(os.environ.get("SITE", ROOT / "docs")).resolve()
-PHONE = {"width": 375, "height": 740}
-LAPTOP = {"width": 1280 - 15, "height": 800}  # less a scroll bar, which this browser does not draw
-QUERIES = tomllib.loads((ROOT / "tests/site/queries.toml").read_text("utf-8"))
 SAMPLE = """index search foundations/04_ppo course/13_pg hunts/04_never_hops pitfalls/index
 pitfalls/shuffled-time""".split()
 
@@ -77,44 +65,6 @@ SURVEY = r"""() => {
     "overflow at phone width": widest > root.clientWidth ? [widest] : [],
   };
 }"""
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
-
-
-@pytest.fixture(scope="module")
-def origin():
-    assert (SITE / "search.html").exists(), "run `make docs`"
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser(origin):
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium on PATH")
-    # Requests for anywhere but loopback end at our own server, so a faulty page reaches nothing.
-    flags = [*CHROMIUM, f"--proxy-server={origin}"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
-        yield browser
-        browser.close()
-
-
-@pytest.fixture
-def tab(browser):
-    with browser.new_context(viewport=PHONE) as context:
-        yield context.new_page()
-
-
-@pytest.fixture(params=["served", "file"])
-def root(request, origin):
-    return origin if request.param == "served" else f"{SITE.as_uri()}/"
 
 
 def page_names():
@@ -297,80 +247,6 @@ def test_a_notebook_downloads_with_links_to_the_server_that_it_came_from(tab, ro
         assert f"]({root}pitfalls/log-std.html)" in prose and "<span" not in prose
     else:
         assert '<span title="docs/pitfalls/log-std.html">' in prose
-
-
-def test_the_search_box_leads_to_a_page(tab, root):
-    tab.goto(f"{root}reference/errors.html")
-    tab.click(".quarto-btn-toggle")
-    tab.fill("#quarto-sidebar input[name=q]", "operands could not be broadcast")
-    tab.keyboard.press("Enter")
-    tab.click("#search-results a >> nth=0")
-    assert urlsplit(tab.url).path.endswith("/pitfalls/ragged-rollout.html")
-
-
-def test_a_search_that_finds_nothing_leads_to_the_table_of_symptoms(tab, origin):
-    tab.goto(f"{origin}search.html?q=marmalade+giraffe")
-    assert tab.text_content("#search-count") == "No page matches."
-    tab.click("text=the table of symptoms")
-    assert tab.text_content(":target > h2") == "From symptom to cause"
-
-
-@pytest.fixture(scope="module")
-def search(browser, origin):
-    """From a query to the names of the pages that the search page lists for it."""
-    tab = browser.new_page()
-    tab.goto(f"{origin}search.html")
-
-    def results(query):
-        tab.fill("main input", query)
-        links = tab.eval_on_selector_all("#search-results a", "(all) => all.map((a) => a.href)")
-        return [link.removeprefix(origin).partition(".html")[0] for link in links]
-
-    yield results
-    tab.close()
-
-
-@pytest.mark.parametrize(
-    ("query", "page"),
-    [
-        ("PPO", "reference/index"),
-        ("minirl.evaluate()", "reference/index"),
-        ("learning_rate", "guides/settings"),
-        ("--gae-lambda", "guides/settings"),
-        ("has no attribute 'shape'", "pitfalls/recurrent-bootstrap"),
-        (
-            "ValueError: operands could not be broadcast together with shapes (913,) (914,)",
-            "pitfalls/ragged-rollout",
-        ),
-        ("cudnn RNN backward can only be called in training mode", "pitfalls/train-mode"),
-        ("ValueError: a message of minirl's. See pitfalls/dtypes.", "pitfalls/dtypes"),
-        ("reward goes down", "guides/metrics"),
-        ("reward decreases", "guides/metrics"),
-        ("loaded model performs worse than during training", "pitfalls/normalizer-not-saved"),
-        ("reproducible", "pitfalls/seeding"),
-        ("nan loss", "pitfalls/non-finite"),
-    ],
-)
-def test_search_puts_first(search, query, page):
-    assert search(query)[0] == page
-
-
-def test_every_message_in_the_table_of_symptoms_finds_a_cause_that_the_table_gives(search):
-    page = BeautifulSoup((SITE / "pitfalls/index.html").read_text("utf-8"), "html.parser")
-    missed, rows = [], page.select("#it-raises-an-error tbody tr")
-    for row in rows:
-        causes = {f"pitfalls/{a['href'].partition('.html')[0]}" for a in row.select("td + td a")}
-        messages = [code.text for code in row.td.select("code")]
-        missed += [message for message in messages if not causes & set(search(message)[:2])]
-    assert len(rows) > 10 and not missed
-
-
-@pytest.mark.parametrize(("batch", "needed"), [("tuned", 36), ("unseen", 14)])
-def test_titles_of_public_issues_find_a_right_page_in_the_top_three(search, batch, needed):
-    found = [(query, search(query["title"])[:3]) for query in QUERIES[batch]]
-    missed = [f"{query['title']}: {top}" for query, top in found if not {*query["pages"]} & {*top}]
-    print(f"{len(found) - len(missed)} of {len(found)}", *missed, sep="\n")
-    assert len(found) - len(missed) >= needed
 
 
 MOVING = {"01_mdps": 1, "03_baselines_and_gae": 1, "04_ppo": 3}  # each chapter's controls
