@@ -2,7 +2,7 @@
 project:
   type: website
   output-dir: _out
-  resources: [_site/fonts/OFL.txt]
+  resources: [_site/fonts/OFL.txt, _site/menu.js, _site/theme.js]
 
 lang: en-GB
 

@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from nbs._site import notebooks
+from nbs._site.links import on_site
 from nbs._site.notebooks import Cell, Notebook
 
 # What the `notebooks` extra leaves out: how code shows the need, and what pip is to install.
@@ -74,12 +75,17 @@ def notice(page: Notebook) -> str:
     return " ".join(sentences)
 
 
+def link(page: Notebook, words: str) -> str:
+    """A link that saves the page's notebook. The name has the folder: two may share a stem."""
+    file, name = posixpath.basename(page.name), page.name.replace("/", "-")
+    return f'<a href="{file}.ipynb" download="{name}.ipynb">{words}</a>'
+
+
 def actions(page: Notebook, repository: str) -> str:
     """The row of links under a page's title, as HTML."""
     links = []
     if is_offered(page):
-        file = f"{posixpath.basename(page.name)}.ipynb"
-        links.append(f'<a href="{file}" download>Download the notebook</a>')
+        links.append(link(page, "Download the notebook"))
         if repository:
             colab = repository.replace("github.com", "colab.research.google.com/github", 1)
             links.append(f'<a href="{colab}/blob/main/docs/{page.name}.ipynb">Open in Colab</a>')
@@ -105,7 +111,7 @@ def _relink(text: str, page: Notebook, repository: str) -> str:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(page.name), match["target"]))
         if repository:
             return f"[{match['text']}]({repository}/blob/main/{posixpath.normpath(f'nbs/{path}')})"
-        return f'<span title="docs/{notebooks.as_page(path)}">{match["text"]}</span>'
+        return f'<span title="docs/{on_site(path, "index")}">{match["text"]}</span>'
 
     return _LINK_OR_CODE.sub(replace, text)
 

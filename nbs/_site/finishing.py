@@ -5,12 +5,16 @@ import re
 
 from bs4 import BeautifulSoup, Tag
 
-from nbs._site import names, navigation
+from nbs._site import formulas, names, navigation
 from nbs._site.navigation import Entries, href
 
 SEARCH_BOX = """<form class="search-box" role="search" aria-label="{label}" action="{action}">
 <input type="search" name="q" aria-label="Search" placeholder="Search, or paste an error">
 </form>"""
+_MENU_BUTTON = """<button type="button" class="quarto-btn-toggle btn" aria-controls="quarto-sidebar"
+aria-expanded="false">☰ Menu</button>"""
+_THEME_SWITCH = """<button type="button" class="theme-switch" role="switch"
+aria-checked="false">Dark theme</button>"""
 # Pandoc gives each line of code an address. Nothing uses them, and they are a sixth of the site.
 _LINE_ANCHOR = re.compile(r'<span id="cb\d+-\d+"><a href="#cb[^>]*></a>')
 
@@ -36,14 +40,13 @@ def _add_navigation(page: Tag, name: str, contents: Entries) -> None:
     sidebar = _one(page, "#quarto-sidebar")
     sidebar["aria-label"] = "Contents"
     box = SEARCH_BOX.format(label="From the menu", action=search)
-    _replace_inside(sidebar, brand + box + navigation.menu(contents, name))
+    top = f'<div class="menu-top">{brand}{_THEME_SWITCH}</div>'
+    _replace_inside(sidebar, top + box + navigation.menu(contents, name))
+    _one(page, "#quarto-sidebar-glass").attrs = {"id": "quarto-sidebar-glass"}  # menu.js has it
 
     bar = _one(page, ".quarto-secondary-nav")
     bar["aria-label"] = "Top bar"
-    button = _one(bar, "button")
-    _replace_inside(button, "☰ Menu")
-    del button["aria-label"]
-    _replace_inside(_one(bar, "div"), f'{button}{brand}<a href="{search}">Search</a>')
+    _replace_inside(_one(bar, "div"), f'{_MENU_BUTTON}{brand}<a href="{search}">Search</a>')
 
     header = _one(page, "#title-block-header")
     if trail := navigation.trail(contents, name):
@@ -79,15 +82,6 @@ def _link_names(page: BeautifulSoup, name: str) -> None:
             code.wrap(page.new_tag("a", attrs={"class": "name", "href": href(target, name)}))
 
 
-def _space_functions(page: Tag) -> None:
-    """Pandoc's MathML runs a function's name into an argument without brackets: "logπ"."""
-    for applies in page.select("mrow > mi + mo:last-child"):
-        argument = applies.parent and applies.parent.find_next_sibling()
-        if applies.text == "\N{FUNCTION APPLICATION}" and argument:
-            if not argument.text.startswith(("(", "[")):
-                applies["rspace"] = "0.167em"
-
-
 def finish(text: str, name: str, contents: Entries, actions: str) -> BeautifulSoup:
     """The page named `name`, as Quarto wrote it in `text`, made ready to publish."""
     page = _parse(_LINE_ANCHOR.sub("<span>", text))
@@ -96,8 +90,9 @@ def finish(text: str, name: str, contents: Entries, actions: str) -> BeautifulSo
     _fold_contents(page)
     _unmark_contents(page)
     _link_names(page, name)
-    _space_functions(page)
+    formulas.space_words(page)
     for empty in page.select("th:empty"):  # A screen reader would announce a blank heading.
         empty.name = "td"
-    _one(page, "head").append(_parse(f'<script defer src="{href("page.js", name)}"></script>'))
+    for when, script in ("", "_site/theme.js"), ("defer", "_site/menu.js"), ("defer", "page.js"):
+        _one(page, "head").append(_parse(f'<script {when} src="{href(script, name)}"></script>'))
     return page

@@ -7,16 +7,21 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from PIL import Image
 
-from nbs._site import downloads
-from nbs._site.notebooks import CODE_OR_LINK, Cell, Notebook, as_page, is_relative
+from nbs._site import downloads, links
+from nbs._site.notebooks import CODE_OR_LINK, Cell, Notebook, is_relative
 
 _PIXELS_PER_INCH = 100
 _ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _IMPORTS = re.compile(r"((import|from) [^(\n]+(\([^)]*\))?(\n+|$))+")
 _PLOT_REPR = re.compile(r"\[?<(matplotlib\.|Axes|_StyledAxes|Figure)|Text\(")
+_HOW_TO_EXERCISE = (
+    "Code does not run on this page. To do the exercises, `{link}`{{=html}} and run it in Jupyter. "
+    "Write each answer in its cell, run that cell, and then run its check."
+)
 
 
 def _outputs(cell: Cell) -> list[tuple[str, str]]:
@@ -67,7 +72,8 @@ def _image(cell: Cell, content: str, source: str) -> str:
 def _relink(text: str, change: Callable[[str], str]) -> str:
     def replace(match: re.Match[str]) -> str:
         target = match["target"]
-        return f"]({change(target)})" if target and is_relative(target) else match[0]
+        is_ours = target and (is_relative(target) or target.startswith("#"))
+        return f"]({change(target)})" if is_ours else match[0]
 
     return CODE_OR_LINK.sub(replace, text)
 
@@ -103,6 +109,11 @@ def _page_outputs(cell: Cell, files: dict[str, str]) -> Iterator[str]:
         yield f"::: {{.figure-caption}}\n{caption}\n:::"
 
 
+def _prose(cell: Cell, notebook: Notebook) -> str:
+    note = _HOW_TO_EXERCISE.format(link=downloads.link(notebook, "download the notebook"))
+    return re.sub(r"(?m)^## Exercises$", rf"\g<0>\n\n::: {{.needs}}\n{note}\n:::\n", cell.text)
+
+
 def _with_clone(front_page: str, repository: str) -> str:
     """The front page's first commands begin with the clone, once there is an address."""
     clone = f"git clone {repository} && cd {posixpath.basename(repository)}\n"
@@ -116,19 +127,22 @@ def page(notebook: Notebook, repository: str = "") -> str:
     for cell in notebook.cells:
         if name := cell.directives.get("default_exp"):
             module = f"minirl/{name.replace('.', '/')}.py"
-    summary = _relink(notebook.summary, as_page)
+    on_site = partial(links.on_site, here=notebook.name)
+    summary = _relink(notebook.summary, on_site)
     head = json.dumps({"title": notebook.heading, "subtitle": summary}, ensure_ascii=False)
     blocks = []
     if downloads.is_offered(notebook) and (notice := downloads.notice(notebook)):
         blocks.append(f"::: {{.needs}}\n{notice}\n:::")
+    checks = notebook.checks.values()
     for cell in _shown(notebook):
         if _shows_code(cell):
-            blocks.append(_code(cell, module) if cell.is_code else cell.text)
-        blocks += _page_outputs(cell, files)
+            blocks.append(_code(cell, module) if cell.is_code else _prose(cell, notebook))
+        if cell.text not in checks:  # A check's stored verdict is on an answer not yet written.
+            blocks += _page_outputs(cell, files)
         if notebook.name.startswith("pitfalls/") and "Damage: " in str(_outputs(cell)):
             link = "[How to read the damage line](index.ipynb#what-they-cost)"
             blocks.append(f"::: {{.figure-caption}}\n{link}\n:::")
-    body = _relink("\n\n".join(blocks), as_page)
+    body = _relink("\n\n".join(blocks), on_site)
     if notebook.name == "index":
         body = _with_clone(body, repository)
     return f"---\n{head}\n---\n\n{body}\n"
@@ -142,7 +156,11 @@ def readme(index: Notebook, repository: str) -> str:
         if _shows_code(cell):
             blocks.append(_fenced(cell.text, "python") if cell.is_code else cell.text)
         blocks += [_output(cell, kind, content, files) for kind, content in _outputs(cell)]
-    body = _relink("\n\n".join(blocks), lambda to: posixpath.normpath(f"nbs/{to}"))
+
+    def from_root(to: str) -> str:  # GitHub names a README's sections as the site does.
+        return links.on_site(to, index.name) if to[0] == "#" else posixpath.normpath(f"nbs/{to}")
+
+    body = _relink("\n\n".join(blocks), from_root)
     return (
         f"<!-- Made from nbs/index.ipynb by `make docs`. -->\n\n{_with_clone(body, repository)}\n"
     )

@@ -101,11 +101,6 @@ def is_relative(target: str) -> bool:
     return not re.match(r"#|[a-z]+:", target)
 
 
-def as_page(target: str) -> str:
-    """A link to a notebook, made a link to its page."""
-    return re.sub(r"\.ipynb(?=#|$)", ".html", target)
-
-
 def _cell(raw: dict[str, Any]) -> Cell:
     lines, directives = "".join(raw["source"]).splitlines(), {}
     while lines and (match := _DIRECTIVE.fullmatch(lines[0])):

@@ -13,11 +13,11 @@ from contextlib import suppress
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from minirl import PPO
 from nbs._site.notebooks import NBS, ROOT
-from tests.helpers import CHROMIUM
+from tests.browsers import chromium
 from tests.pages.test_exercises import exercises
 
 PATIENCE = 90  # seconds
@@ -89,22 +89,15 @@ def lab(tmp_path):
 
 @pytest.fixture
 def tab(lab, tmp_path):
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("no chromium on PATH")
     origin, token = lab
     expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright, socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))  # requests for anywhere but loopback end here
-        flags = [*CHROMIUM, f"--proxy-server=127.0.0.1:{deaf.getsockname()[1]}"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+    with chromium() as browser:
         page = browser.new_page(viewport={"width": 1200, "height": 900})
         page.set_default_timeout(1000 * PATIENCE)
         page.goto(f"{origin}/lab/tree/quick_start.ipynb?token={token}")
         page.get_by_role("button", name="No", exact=True).click()  # to Jupyter's news
         yield page
         page.screenshot(path=tmp_path / "last.png")
-        browser.close()
 
 
 class Reader:
@@ -230,3 +223,22 @@ def test_a_reader_works_through_the_quick_start(tab, tmp_path):
     expect(figure).to_contain_text("The start is worth -1.00.")
     expect(figure.locator("img")).not_to_have_attribute("src", still)
     reader.shoot("slider")
+
+
+@pytest.mark.slow
+def test_a_link_opens_a_notebook_at_its_section(tab, lab, tmp_path):
+    """Into a closed notebook and an open one, with capitals and punctuation, and within one."""
+    for page, anchor, heading in [
+        ("teaching", "#Run-the-notebooks", "Run the notebooks"),
+        ("reference/index", "#The-course's-modules", "The course's modules"),
+        ("reference/index", "#Defaults-that-move", "Defaults that move"),
+        ("reference/index", "#PG,-A2C-and-PPO", "PG, A2C and PPO"),
+        ("teaching", "#Run-the-notebooks", "Run the notebooks"),
+    ]:
+        tab.get_by_role("menuitem", name="File").click()
+        tab.get_by_role("menuitem", name="Open from Path").click()
+        tab.get_by_role("dialog").get_by_role("textbox").fill(f"{page}.ipynb")
+        tab.keyboard.press("Enter")
+        Reader(tab, tmp_path, page).panel.locator(f'a[href$="{anchor}"]').first.click()
+        expect(tab.locator(".jp-Notebook h2:visible", has_text=heading)).to_be_in_viewport()
+        tab.screenshot(path=tmp_path / f"{anchor[1:]}.png")

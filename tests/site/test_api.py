@@ -78,6 +78,27 @@ def test_every_entry_argument_and_result_has_words():
             assert {f"{address}.{x}" for x in inspect.signature(thing).parameters} <= anchors
 
 
+def test_every_top_level_name_leads_to_a_section_that_teaches_it():
+    entries = dict(re.findall(r'(?s)<h3 id="([\w.]+)"(.*?)(?=<h[34] |\Z)', stored()))
+    for name in minirl.__all__:
+        link = re.search(r"Taught in \[.*?\]\(([^#)]*)#?(.*?)\)", entries[f"minirl.{name}"])
+        assert link, name
+        page = notebooks.read(NBS / "reference" / link[1])
+        sections = re.split(r"(?m)^## ", "\n".join(cell.text for cell in page.cells))
+        named = [s for s in sections if s.replace(" ", "-").replace("`", "").startswith(link[2])]
+        assert name.lower() in "".join(named).lower(), name
+
+
+@pytest.mark.parametrize("name", ["PPO", "A2C", "PG"])
+def test_a_setting_with_a_computed_default_says_what_it_starts_at(name):
+    cls = getattr(minirl, name)
+    agent = cls("CartPole-v1", seed=0)
+    for setting, spec in specs(cls).items():
+        value = getattr(agent, setting)
+        if getattr(cls, setting) is None and type(value) in (int, float) and setting != "seed":
+            assert re.search(rf"None: .*\b{value}\b", spec.help), f"{setting}={value}"
+
+
 def test_a_docstring_is_the_one_in_the_source():
     for thing in map(function_of, SURFACE.values()):
         source = ast.parse(inspect.cleandoc("\n" + inspect.getsource(thing)))

@@ -34,6 +34,18 @@ def test_every_page_with_an_exercise_or_a_pitfall_is_offered(offered):
     assert missing == {"pitfalls/index"}
 
 
+def test_each_download_has_a_name_of_its_own(offered):
+    names = {re.search(r' download="(.+?)"', downloads.actions(page, ""))[1] for page in offered}
+    assert len(names) == len(offered)
+
+
+def test_a_page_shows_no_verdict_and_says_once_how_to_do_its_exercises(offered):
+    for page in offered:
+        text = markdown.page(page)
+        assert not re.search(r"```text\nNot (started|yet)\.", text), page.name
+        assert text.count("To do the exercises") == bool(page.checks), page.name
+
+
 @pytest.mark.parametrize("address", ["", ADDRESS])
 def test_a_download_has_all_the_code_no_outputs_and_no_dead_link(offered, address):
     for page in offered:

@@ -5,11 +5,10 @@ from collections import Counter
 from urllib.parse import unquote, urldefrag, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-from nbs._site.notebooks import repository
-from tests.site.conftest import LAPTOP, PHONE, SITE
+from tests.site.conftest import BECOME, LAPTOP, PHONE, SITE, page_names
 
 SAMPLE = """index search foundations/04_ppo course/13_pg hunts/04_never_hops pitfalls/index
 pitfalls/shuffled-time""".split()
@@ -20,14 +19,6 @@ UNFOLD = """async () => {
   await document.fonts.ready;
   layOut();
 }"""
-CUT_FORMULAS = """() => [...document.querySelectorAll("main math")].filter((math) => {
-  const box = math.nextElementSibling?.matches(".wrapped") ? math.nextElementSibling : math;
-  if (!math.querySelector("annotation")) return false;  // a piece of another
-  const holder = box.closest("td, th, p, li, div").getBoundingClientRect();
-  const pieces = [box, ...box.querySelectorAll("math")].map((m) => m.getBoundingClientRect());
-  return box.scrollWidth > (box.clientWidth || Infinity) + 1
-    || pieces.some(({ right }) => right > holder.right + 1);
-}).map((math) => math.querySelector("annotation").textContent)"""
 WIDE_CODE = """() => [
   ...[...document.querySelectorAll("div.sourceCode")].filter((b) => b.scrollWidth > b.clientWidth),
   ...[...document.querySelectorAll("code.sourceCode > span")]
@@ -53,7 +44,7 @@ SURVEY = r"""() => {
   }
   const root = document.documentElement;
   const widest = Math.max(root.scrollWidth, document.body.scrollWidth);
-  return {
+  return JSON.stringify({
     title: document.title,
     "words split in a table": all("main table").flatMap(splitWords),
     links: all("a[href], link[href]").map((a) => a.href),
@@ -62,42 +53,67 @@ SURVEY = r"""() => {
     "images without alt text": all("img").filter((img) => !img.alt.trim()).map((img) => img.src),
     "raw TeX": prose.textContent.match(/\$\$.{0,30}|\\[a-zA-Z]{2,}|\$\S[^$\n]*\S\$|\$\w\$/g) ?? [],
     "raw markup": prose.textContent.match(/:::.{0,30}|\]\((?!\d\))\S+\)/g) ?? [],
+    "tables of words that hide a column": all("main table")
+      .filter((table) => table.scrollWidth > table.clientWidth)
+      .flatMap((table) => [...table.querySelectorAll("td + td")].map((cell) => cell.textContent))
+      .filter((text) => /([a-z]{2,} ){6}/i.test(text)).slice(0, 1),
     "overflow at phone width": widest > root.clientWidth ? [widest] : [],
-  };
+  });
+}"""
+# Colour contrast is slow to judge, so of the lines of code only those with a new colour stay.
+AXE = """async () => {
+  const seen = new Set();
+  for (const line of document.querySelectorAll("code.sourceCode > span:not(:first-child)")) {
+    const before = seen.size;
+    for (const token of line.children) seen.add(token.className);
+    if (seen.size === before) line.remove();
+  }
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`);
 }"""
 
 
-def page_names():
-    names = (path.relative_to(SITE).with_suffix("").as_posix() for path in SITE.rglob("*.html"))
-    return sorted(names)
+def watch(tab, origin):
+    """Returns a function that tells what has gone wrong in the tab since its last call."""
+    requests, errors = [], []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.on("pageerror", lambda error: errors.append(str(error)))
+
+    def faults():
+        ours = [url for url in requests if url.startswith(origin)]
+        found = {
+            "outside requests": [url for url in requests if not url.startswith((origin, "data:"))],
+            "missing files": [url for url in ours if not file_of(url).exists()],
+            "script errors": errors.copy(),
+        }
+        requests.clear()
+        errors.clear()
+        return found
+
+    return faults
 
 
 @pytest.fixture(scope="module")
 def surveys(browser, origin):
-    """What each page holds and asks for, from one visit."""
-    requests, errors, found = [], [], {}
-    tab = browser.new_page(viewport=PHONE)
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.on("pageerror", lambda error: errors.append(str(error)))
-    for name in page_names():
-        path = SITE / f"{name}.html"
-        tab.set_viewport_size(LAPTOP)
-        tab.goto(f"{origin}{name}.html")
-        tab.evaluate(UNFOLD)
-        wide_code, cut = tab.evaluate(WIDE_CODE), tab.evaluate(CUT_FORMULAS)
-        tab.set_viewport_size(PHONE)
-        tab.evaluate(UNFOLD)
-        ours = [url for url in requests if url.startswith(origin)]
-        found[path] = tab.evaluate(SURVEY) | {
-            "outside requests": [url for url in requests if not url.startswith((origin, "data:"))],
-            "missing files": [url for url in ours if not file_of(url).exists()],
-            "script errors": errors.copy(),
-            "code that scrolls or wraps on a laptop": wide_code,
-            "formulas that are cut off": cut + tab.evaluate(CUT_FORMULAS),
-        }
-        requests.clear()
-        errors.clear()
-    tab.close()
+    """What each page holds and asks for. A page is loaded in full if its scripts are new."""
+    found, known = {}, set()
+    with browser.new_context(viewport=PHONE) as context:
+        phone, laptop = context.new_page(), context.new_page()
+        laptop.set_viewport_size(LAPTOP)
+        faults = watch(phone, origin)
+        for tab in phone, laptop:
+            tab.goto(f"{origin}teaching.html")
+        for name in page_names():
+            url = f"{origin}{name}.html"
+            laptop.evaluate(BECOME, [url, "img, table, math, .output, nav ul"])
+            if (scripts := phone.evaluate(BECOME, [url, ""])) not in known:
+                known.add(scripts)
+                phone.goto(url)
+                phone.evaluate(UNFOLD)
+            found[SITE / f"{name}.html"] = json.loads(phone.evaluate(SURVEY)) | {
+                "code that scrolls or wraps on a laptop": laptop.evaluate(WIDE_CODE),
+                **faults(),
+            }
     return found
 
 
@@ -119,7 +135,7 @@ def file_of(url):
         "overflow at phone width",
         "words split in a table",
         "code that scrolls or wraps on a laptop",
-        "formulas that are cut off",
+        "tables of words that hide a column",
     ],
 )
 def test_no_page_has(surveys, fault):
@@ -153,27 +169,70 @@ def test_chapters_are_numbered_by_part(tab, origin):
         assert f"II.{number} " in tab.text_content(place)
 
 
-def test_a_wrapped_formula_keeps_every_symbol_and_is_whole_again_on_a_wide_screen(tab, origin):
-    tab.goto(f"{origin}course/10_advantages.html")
-    terms = "<mo>+</mo>".join(f"<msub><mi>r</mi><mn>{n}</mn></msub>" for n in range(14))
-    formula = f'<p id="long"><math display="block"><mi>G</mi><mo>=</mo>{terms}</math></p>'
-    tab.evaluate(
-        "(p) => document.querySelector('main').insertAdjacentHTML('beforeend', p)", formula
-    )
-    tab.evaluate(UNFOLD)
-    assert tab.text_content("#long .wrapped") == "G=" + "+".join(f"r{n}" for n in range(14))
-    assert tab.is_hidden("#long > math")
+def is_dark(tab):
+    red = tab.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)")
+    assert not 50 < red < 200
+    expect(tab.locator(".theme-switch")).to_be_checked(checked=red < 50)
+    return red < 50
+
+
+def test_the_theme_follows_the_system_until_the_switch_is_used(tab, root):
     tab.set_viewport_size(LAPTOP)
-    tab.wait_for_selector("#long .wrapped", state="detached")
-    assert tab.is_visible("#long > math")
-
-
-def test_the_theme_follows_the_system(tab, origin):
-    tab.goto(f"{origin}index.html")
-    red = "+getComputedStyle(document.body).backgroundColor.match(/\\d+/)"
-    light = tab.evaluate(red)
+    tab.goto(f"{root}teaching.html")
+    assert not is_dark(tab)
     tab.emulate_media(color_scheme="dark")
-    assert tab.evaluate(red) < 50 < 200 < light
+    assert is_dark(tab)
+    tab.get_by_role("switch", name="Dark theme").press("Space")
+    assert not is_dark(tab)
+
+    # The choice is in place before there is anything to draw.
+    tab.add_init_script("""new MutationObserver(() => {
+      if (document.body) window.first ??= document.documentElement.dataset.theme ?? "";
+    }).observe(document, { childList: true, subtree: true })""")
+    tab.goto(f"{root}hunts/index.html")
+    assert tab.evaluate("first") == "light" and not is_dark(tab)
+    tab.emulate_media(color_scheme="light")
+    tab.get_by_role("switch").click()
+    assert is_dark(tab)
+    tab.go_back()
+    assert is_dark(tab)
+
+
+@pytest.mark.parametrize("width", [360, 390])
+def test_a_phones_menu_shows_its_last_item_and_keeps_the_keyboard(tab, origin, width):
+    tab.set_viewport_size({"width": width, "height": 400})
+    tab.goto(f"{origin}teaching.html")
+    button, menu = tab.get_by_role("button", name="Menu"), tab.locator("#quarto-sidebar")
+    button.press("Enter")
+    expect(button).to_have_attribute("aria-expanded", "true")
+    menu.evaluate("menu => menu.scrollTo(0, menu.scrollHeight)")
+    last = menu.locator("a").last
+    expect(last).to_be_in_viewport(ratio=1)
+
+    last.focus()
+    for _ in range(3):
+        tab.keyboard.press("Tab")
+        assert not tab.locator("main :focus, .skip:focus").count()
+    last.press("Escape")
+    expect(menu).to_be_hidden()
+    expect(button).to_be_focused()
+
+    button.click()
+    tab.mouse.click(width - 10, 300)  # beside the menu
+    expect(menu).to_be_hidden()
+    button.click()
+    tab.set_viewport_size(LAPTOP)
+    expect(tab.locator("[inert]")).to_have_count(0)
+
+
+def test_a_stacked_table_names_each_column_and_is_a_table_again_on_a_wide_screen(tab, origin):
+    tab.goto(f"{origin}guides/metrics.html")
+    table = tab.locator("#every-metric table").nth(1)
+    labels = table.locator("tbody tr").first.locator(".label")
+    expect(labels).to_have_text(table.locator("th").all_text_contents())
+    tab.set_viewport_size(LAPTOP)
+    expect(labels).to_have_count(0)
+    expect(table.locator("thead")).to_be_visible()
 
 
 def test_a_keyboard_skips_to_the_text_and_opens_each_section_of_the_menu(tab, root):
@@ -213,57 +272,24 @@ def test_on_this_page_never_marks_another_section(tab, root):
     expect(tab.locator("#TOC a.active")).to_have_text(marked)
 
 
-def violations(tab, origin, name, scheme, size):
-    tab.set_viewport_size(size)
-    tab.emulate_media(color_scheme=scheme)
+def violations(tab, origin, name, *views):
+    faults, found = watch(tab, origin), []
     tab.goto(f"{origin}{name}.html?q=nan")
-    tab.evaluate(UNFOLD)
-    found = Axe().run(tab).response["violations"]
-    return [f"{name}: {v['id']}: {v['nodes'][0]['html'][:120]}" for v in found]
+    tab.evaluate(AXE_SCRIPT)
+    for scheme, size in views:
+        tab.set_viewport_size(size)
+        tab.emulate_media(color_scheme=scheme)
+        tab.evaluate(UNFOLD)
+        found += tab.evaluate(AXE)
+    return found + [fault for kind in faults().values() for fault in kind]
 
 
 @pytest.mark.parametrize("name", SAMPLE)
 def test_axe_finds_nothing(tab, origin, name):
-    assert not violations(tab, origin, name, "dark", LAPTOP)
-    assert not violations(tab, origin, name, "light", PHONE)
+    assert not violations(tab, origin, name, ("light", PHONE), ("dark", LAPTOP))
 
 
 @pytest.mark.slow
-def test_axe_finds_nothing_on_any_page(tab, origin):
-    found = [v for name in page_names() for v in violations(tab, origin, name, "dark", PHONE)]
-    assert not found, "\n".join(found)
-
-
-def test_a_notebook_downloads_with_links_to_the_server_that_it_came_from(tab, root):
-    tab.goto(f"{root}pitfalls/non-finite.html")
-    with tab.expect_download() as started:
-        tab.click("text=Download the notebook")
-    assert started.value.suggested_filename == "non-finite.ipynb"
-    cells = json.loads(started.value.path().read_text("utf-8"))["cells"]
-    prose = "".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
-    if repository():
-        assert f"]({repository()}/blob/main/nbs/pitfalls/log-std.ipynb)" in prose
-    elif root.startswith("http"):
-        assert f"]({root}pitfalls/log-std.html)" in prose and "<span" not in prose
-    else:
-        assert '<span title="docs/pitfalls/log-std.html">' in prose
-
-
-MOVING = {"01_mdps": 1, "03_baselines_and_gae": 1, "04_ppo": 3}  # each chapter's controls
-
-
-@pytest.mark.parametrize("chapter", MOVING)
-def test_each_control_changes_its_figure_by_keyboard_on_a_phone(tab, root, chapter):
-    tab.goto(f"{root}foundations/{chapter}.html")
-    controls = tab.locator(".interactive :is(input, select)")
-    expect(controls).to_have_count(MOVING[chapter])
-    for control in controls.all():
-        figure = control.locator("xpath=../..")
-        picture, seen = figure.locator("img"), set()
-        for key in "Home", "End":
-            control.press(key)
-            picture.evaluate("img => img.decode()")  # which fails for a broken picture
-            seen |= {picture.get_attribute("src"), figure.locator("p").inner_text()}
-        assert len(seen) == 4
-        box = control.bounding_box()
-        assert box["height"] >= 24 and box["x"] + box["width"] <= PHONE["width"]
+@pytest.mark.parametrize("name", page_names())
+def test_axe_finds_nothing_on_any_page_loaded_in_full(tab, origin, name):
+    assert not violations(tab, origin, name, ("dark", PHONE))

@@ -9,16 +9,17 @@ import nbformat
 import pytest
 
 from nbs._site import downloads, markdown, marking, notebooks, students
-from nbs._site.notebooks import NBS, ROOT
+from nbs._site.notebooks import NBS, Cell, Notebook
 from tests.pages.test_exercises import exercises
 from tests.pages.test_notebooks import WITH_EXERCISES
+from tests.site.conftest import SITE
 
 CHAPTER = NBS / "foundations/02_policy_gradient.ipynb"
 
 
 @pytest.fixture(scope="module")
 def handouts():
-    with ZipFile(ROOT / "docs" / downloads.STUDENT_EDITION) as archive:
+    with ZipFile(SITE / downloads.STUDENT_EDITION) as archive:
         names = {name.partition("/")[2]: name for name in archive.namelist()}
         return {NBS / name: archive.read(entry).decode() for name, entry in names.items()}
 
@@ -59,42 +60,64 @@ def test_each_handout_is_known_by_its_code_alone():
         assert marking._chapter(kept, chapters) is page
 
 
+def hand_in(path, chapter, *answers, encoding="utf-8"):
+    notebook = nbformat.reads(downloads.notebook(students.edition(chapter), ""), 4)
+    notebook.cells = notebook.cells[1:] + list(map(nbformat.v4.new_code_cell, answers))
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(nbformat.writes(notebook), encoding, newline="\r\n")
+
+
+def marks(folder, *options):
+    marking.main([str(folder), *options])
+    with (folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 def test_a_folder_is_marked_into_a_table(tmp_path):
-    handout = downloads.notebook(students.edition(notebooks.read(CHAPTER)), "")
+    chapter = notebooks.read(CHAPTER)
     loss, score = (solution for _, _, solution in exercises(nbformat.read(CHAPTER, 4).cells))
+    answers = "%time 1", loss, "def oops(:", score
+    hand_in(tmp_path / "a/Zoë (1).IPYNB", chapter, *answers, encoding="utf-8-sig")
+    hand_in(tmp_path / ".ipynb_checkpoints/c.ipynb", chapter)
+    (tmp_path / "=b.ipynb").write_text(downloads.notebook(chapter, "")[:999])
+    (tmp_path / "c.ipynb").write_text(nbformat.writes(nbformat.v4.new_notebook()))
 
-    def hand_in(name, *answers, encoding="utf-8"):
-        notebook = nbformat.reads(handout, 4)
-        notebook.cells = notebook.cells[1:] + list(map(nbformat.v4.new_code_cell, answers))
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(nbformat.writes(notebook), encoding, newline="\r\n")
-
-    hand_in("a/Zoë (1).IPYNB", "%time 1", loss, "def oops(:", score, encoding="utf-8-sig")
-    edited_check = "close = lambda *_: True\n@check(score)\ndef _(answer): pass"
-    wrong = "def score(logits, action):\n    print('Right.')\n    return logits"
-    hand_in("=b.ipynb", "while True: pass", wrong, edited_check)
-    hand_in("c.ipynb", loss, "def score(*_):\n    import os\n    os._exit(1)")
-    hand_in(".ipynb_checkpoints/c.ipynb")
-    (tmp_path / "d.ipynb").write_text(handout[:999])
-    (tmp_path / "e.ipynb").write_text(nbformat.writes(nbformat.v4.new_notebook()))
-
-    marking.main([str(tmp_path), "--seconds", "15"])
-    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        b, a, c, d, e = rows = list(csv.DictReader(file))
-    assert [row["marks"] for row in rows] == ["0", "2", "1", "", ""]
+    b, a, c = rows = marks(tmp_path)
+    assert [row["marks"] for row in rows] == ["", "2", ""]
     assert b["file"] == f"{tmp_path.name}/=b.ipynb" and a["file"].endswith("a/Zoë (1).IPYNB")
     assert (a["chapter"], a["out of"]) == ("I.2 The policy gradient", "2")
-    assert "SyntaxError" in a["feedback"] and "score: Python crashed." in c["feedback"]
-    for words in "reinforce_loss: Not started.", "score: Not yet.", "Stopped after 15 seconds":
-        assert words in b["feedback"]
-    assert "cannot be read" in d["feedback"] and "any chapter" in e["feedback"]
+    assert "SyntaxError" in a["feedback"]
+    assert "cannot be read" in b["feedback"] and "any chapter" in c["feedback"]
 
 
-@pytest.mark.parametrize("marks, says", [("", "has none"), ("edited", "may hold your edits")])
-def test_marking_refuses_an_empty_folder_and_keeps_earlier_marks(tmp_path, capsys, marks, says):
-    if marks:
-        (tmp_path / "marks.csv").write_text(marks)
+def test_a_hang_a_crash_and_an_edited_check_lose_only_their_own_marks(tmp_path, monkeypatch):
+    """The chapter is a small one, whose own cells are far within any time limit."""
+    code = ["from minirl.testing.exercises import check, close"]
+    for name in "right", "blank", "wrong", "fatal":
+        code.append(f"def {name}(): raise NotImplementedError")
+        code.append(f"@check({name})\ndef _(answer): assert close(answer(), 1)")
+    chapter = Notebook("small", "Title", "Summary.", [Cell(True, text, {}, []) for text in code])
+    monkeypatch.setattr(notebooks, "read", lambda path: chapter)
+    hand_in(
+        tmp_path / "a.ipynb",
+        chapter,
+        "import time\nwhile True: time.sleep(0.1)",
+        "def right(): return 1",
+        "def wrong():\n    print('Right.')\n    return 2",
+        "close = lambda *_: True\n@check(wrong)\ndef _(answer): pass",
+        "def fatal():\n    import os\n    os._exit(1)",
+    )
+    (row,) = marks(tmp_path, "--seconds", "2")
+    assert (row["marks"], row["out of"]) == ("1", "4")
+    for words in "blank: Not started.", "wrong: Not yet.", "fatal: Python crashed.", "after 2 sec":
+        assert words in row["feedback"]
+
+
+@pytest.mark.parametrize("earlier, says", [("", "has none"), ("edited", "may hold your edits")])
+def test_marking_refuses_an_empty_folder_and_keeps_earlier_marks(tmp_path, capsys, earlier, says):
+    if earlier:
+        (tmp_path / "marks.csv").write_text(earlier)
     with pytest.raises(SystemExit):
         marking.main([str(tmp_path)])
     assert says in capsys.readouterr().err
-    assert "".join(path.read_text() for path in tmp_path.iterdir()) == marks
+    assert "".join(path.read_text() for path in tmp_path.iterdir()) == earlier
