@@ -49,13 +49,13 @@ def _finish(pages: list[Notebook], site: Path, repository: str) -> None:
     for name in [*actions, "search"]:
         path = site / f"{name}.html"
         finished = finishing.finish(path.read_text("utf-8"), name, contents, actions.get(name, ""))
+        search.anchor_settings(finished, f"{name}.html")
         path.write_text(str(finished), "utf-8")
         if name != "search":
             sections += list(search.sections(finished, f"{name}.html"))
-    (site / "search-index.js").write_text(search.index(sections), "utf-8")
+    search.write(sections, site)
     (site / "search.json").unlink(missing_ok=True)  # Quarto writes its own index regardless.
-    for script in "search.js", "page.js":
-        shutil.copy(NBS / "_site" / script, site)
+    shutil.copy(NBS / "_site/page.js", site)
     for page in filter(downloads.is_offered, pages):
         text = downloads.notebook(page, repository)
         (site / f"{page.name}.ipynb").write_text(text, "utf-8")

@@ -1,15 +1,20 @@
-"""The search page, and the index that search.js reads."""
+"""The search page, and the scripts that it loads."""
 
 import json
+import shutil
 import tomllib
 from collections.abc import Iterator
+from pathlib import Path
 
 from bs4 import Tag
 
 from nbs._site import names
 from nbs._site.finishing import SEARCH_BOX
-from nbs._site.notebooks import NBS
 
+_HERE = Path(__file__).parent
+_SETTINGS = "guides/settings.html"
+
+# Quarto makes room for a phone's top bar late. With scroll anchoring, Back would miss by that much.
 PAGE = f"""---
 title: Search
 subtitle: Say what you see in your own words, paste an error, or give a name.
@@ -19,40 +24,63 @@ toc: false
 ```{{=html}}
 {SEARCH_BOX.format(label="On this page", action="search.html")}
 <p id="search-count" role="status"></p>
-<ol id="search-results"></ol>
 <p id="search-help">Not what you meant? Look for what you see in
 <a href="pitfalls/index.html#from-symptom-to-cause">the table of symptoms</a>.</p>
+<ol id="search-results"></ol>
+<style>body {{ overflow-anchor: none; }}</style>
+<script src="search-libraries.js"></script>
 <script src="search-index.js"></script>
+<script src="ranking.js"></script>
 <script src="search.js"></script>
 ```
 """
 
 
-def _text(tag: Tag | None) -> str:
-    return " ".join(tag.get_text().split()) if tag else ""
+def anchor_settings(page: Tag, url: str) -> None:
+    """Give each row of the table of settings an address, so that a search can lead to it."""
+    if url == _SETTINGS:
+        for row in page.select("main table")[0].select("tbody tr"):
+            row["id"] = row.select("code")[0].text
+
+
+def _take(*tags: Tag) -> str:
+    """Remove these from the page, and return their text."""
+    return " ".join(word for tag in tags for word in tag.extract().get_text().split())
 
 
 def sections(page: Tag, url: str) -> Iterator[dict[str, str]]:
     """Each section of a finished page, then its opening. This takes the page apart."""
     (main,) = page.select("main")
-    for noise in main.select("annotation, nav, style, script, .trail, .actions, .on-this-page"):
-        noise.extract()
-    (heading,) = main.select("h1")
-    title = _text(heading.extract())
-    for section in main.select("section.level2"):
-        name, text = _text(section.h2), _text(section.extract())
-        text = text.removeprefix(name).lstrip()
-        yield {"url": f"{url}#{section['id']}", "title": title, "heading": name, "text": text}
-    yield {"url": url, "title": title, "heading": "", "text": _text(main)}
+    _take(*main.select("annotation, nav, style, script, summary"))
+    _take(*main.select(".trail, .actions, .needs, .on-this-page"))
+    title = _take(*main.select("h1"))
+    for part in *main.select("section.level2"), main:
+        yield {
+            "url": url if part is main else f"{url}#{part['id']}",
+            "title": title,
+            "heading": _take(*part.select("h2")),
+            "code": _take(*part.select("pre")),
+            "text": _take(part),
+        }
 
 
-def index(found: list[dict[str, str]]) -> str:
-    """The index is a script, because a page at file:// cannot fetch data."""
-    words = tomllib.loads((NBS / "_site/words.toml").read_text("utf-8"))
+def _libraries() -> Iterator[str]:
+    """The files in vendor/ are as npm has them. A page at file:// cannot import a module."""
+    for path in sorted((_HERE / "vendor").glob("*.js")):
+        licence = path.with_name(f"{path.name.partition('-')[0]}-LICENSE.txt").read_text("utf-8")
+        code = path.read_text("utf-8").replace("\nexport function", "\nfunction")
+        yield f"/* {path.stem}\n\n{licence}*/\n{code.partition('//# sourceMappingURL')[0]}"
+
+
+def write(found: list[dict[str, str]], site: Path) -> None:
+    """Write the scripts. The index is one too, because a page at file:// cannot fetch data."""
     tables = {
-        "SYNONYMS": words["synonyms"],
-        "ASKED": words["asked"],
-        "NAMES": names.entries(),
+        "WORDS": tomllib.loads((_HERE / "words.toml").read_text("utf-8")),
+        "NAMES": {k: f"{v}#{k}" if v == _SETTINGS else v for k, v in names.entries().items()},
         "SECTIONS": found,
     }
-    return "".join(f"const {k} = {json.dumps(v, indent=0)};\n" for k, v in tables.items())
+    index = "".join(f"const {k} = {json.dumps(v, indent=0)};\n" for k, v in tables.items())
+    (site / "search-index.js").write_text(index, "utf-8")
+    (site / "search-libraries.js").write_text("\n".join(_libraries()), "utf-8")
+    for script in "ranking.js", "search.js":
+        shutil.copy(_HERE / script, site)
