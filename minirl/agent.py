@@ -96,12 +96,11 @@ class Learner(BaseAgent):
         terms = self.policy_loss(batch, dist)
         entropy, ent_coef = dist.entropy().mean(), value_at(self.ent_coef, self.num_timesteps)
         value_loss = self.value_loss(batch, values) if self.use_critic else entropy.new_zeros(())
-        loss = terms["policy_loss"] + self.vf_coef * value_loss
+        actor_loss = terms["policy_loss"]
         if self.use_critic and self.num_timesteps < self.critic_warmup:  # hold the policy still
-            loss = (
-                self.policy.distribution(batch.params).kl(dist).mean() + self.vf_coef * value_loss
-            )
-        elif ent_coef:  # at zero, skip the backward pass through the entropy
+            actor_loss, ent_coef = self.policy.distribution(batch.params).kl(dist).mean(), 0.0
+        loss = actor_loss + self.vf_coef * value_loss
+        if ent_coef:  # at zero, skip the backward pass through the entropy
             loss = loss - ent_coef * entropy
         return add_metrics(terms, value_loss=value_loss, entropy=entropy, loss=loss)
 

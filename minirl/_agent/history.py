@@ -13,13 +13,12 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from os import PathLike
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeVar
 
 import numpy as np
 
-from .files import write_whole
+from .files import PathLike, write_whole
 from ..stepping import Episode
 
 if TYPE_CHECKING:
@@ -40,11 +39,6 @@ def add_metrics(metrics: Mapping[str, T], **more: T) -> dict[str, T]:
             f"that name. Rename it, say to 'my_{min(taken)}'."
         )
     return {**metrics, **more}
-
-
-def _extend_all(lists: list[list[Any]], tails: list[list[Any]]) -> None:
-    """Extend every list in one call into C, which Ctrl-C cannot interrupt."""
-    list(map(list.extend, lists, tails))
 
 # %% ../../nbs/reference/agent/history.ipynb #ac6dfc3c
 RECENT = 20  # how many episodes `episode_return` and `stop_reward` average over, at the least
@@ -123,10 +117,8 @@ class History(Mapping[str, list[float]]):
         except ValueError:
             self.append(timesteps, metrics, episodes, (), n_envs)
             raise
-        latest, first = (
-            {k: own[-RECENT:] for k, own in self._latest.items()},
-            len(self.episode_returns),
-        )
+        latest = {env: own[-RECENT:] for env, own in self._latest.items()}
+        first = len(self.episode_returns)
         for k, e in enumerate(episodes):
             info = {key: numbers[k] for key, numbers in read.items()}
             env = e.env if n_envs else 0
@@ -138,8 +130,9 @@ class History(Mapping[str, list[float]]):
         weights = [whole // shares[e.env] for e in sample]  # each env counts the same
 
         row: dict[str, float] = {"timesteps": timesteps}
-        problems = {key: self._never_came(key, x, episodes) for key, x in read.items()}
-        for key in info_keywords:
+        for key, numbers in read.items():
+            if sent := set(numbers) - {None}:
+                self._is_flag[key] = self._is_flag.get(key, True) and sent <= {0, 1}
             row[f"info/{key}"] = self._mean_info(key, by_env if episodes else [], first)
         for name, part in ("episode_return", "reward"), ("episode_length", "length"):
             before = self.columns.get(name, [])[-1:] or [math.nan]
@@ -148,26 +141,18 @@ class History(Mapping[str, list[float]]):
         row, n = add_metrics(metrics, **row), len(self["timesteps"])
         self.columns |= {key: [math.nan] * n for key in row if key not in self.columns}
         lists = [*self.values(), *(getattr(self, name) for name in _PER_EPISODE)]
-        tails = [[row.get(key, math.nan)] for key in self]
-        _extend_all(lists, [*tails, returns, lengths, [timesteps] * len(episodes)])
+        tails: list[Any] = [[row.get(key, math.nan)] for key in self]
+        tails += [returns, lengths, [timesteps] * len(episodes)]
+        list(map(list.extend, lists, tails))  # one call into C, which Ctrl-C cannot interrupt
         self._latest, self._sample = latest, [e.number for e in sample]
-        for key, problem in problems.items():  # last, since a warning can be made an error
-            if problem and key not in self._told:
+        for key in read.keys() - self._is_flag.keys() - self._told if episodes else ():
+            if all(map(math.isnan, self[f"info/{key}"])):  # last, since a warning can be an error
                 self._told.add(key)
-                warnings.warn(f"info_keywords: {problem}, so info/{key} is NaN", stacklevel=2)
-
-    def _never_came(
-        self, key: str, numbers: list[float | None], episodes: Sequence[Episode]
-    ) -> str:
-        """Note whether `key` is a flag, or else say that no episode has had it."""
-        if sent := {x for x in numbers if x is not None}:
-            self._is_flag[key] = self._is_flag.get(key, True) and sent <= {0, 1}
-        earlier = self.columns.get(f"info/{key}", [])
-        if key in self._is_flag or not episodes or not all(map(math.isnan, earlier)):
-            return ""
-        return (
-            f"no episode has ended with {key!r} in its info (the last had {[*episodes[-1].info]})"
-        )
+                warnings.warn(
+                    f"info_keywords: no episode has ended with {key!r} in its info (the last had "
+                    f"{[*episodes[-1].info]}), so info/{key} is NaN",
+                    stacklevel=2,
+                )
 
     def _mean_info(self, key: str, by_env: list[list[_Ended]], first: int) -> float:
         new = min((sum(e.number >= first for e in own) for own in by_env), default=0)
@@ -210,14 +195,14 @@ class History(Mapping[str, list[float]]):
             lines.append(",".join("" if math.isnan(x) else str(x) for x in row))
         return "".join(f"{line}\n" for line in lines).encode()
 
-    def to_csv(self, path: str | PathLike[str]) -> None:
+    def to_csv(self, path: PathLike) -> None:
         """Write a CSV file with one row for each update. `path` is replaced if it exists."""
         write_whole(path, self.csv_rows())
 
     def plot(
         self,
         *keys: str | Sequence[str],  # Columns of the history. With none, `episode_return`.
-        path: str | PathLike[str] | None = None,  # Where to save the figure, if anywhere.
+        path: PathLike | None = None,  # Where to save the figure, if anywhere.
     ) -> "Figure":  # The figure.
         """Draw the learning curve, or a panel for each of `keys`. With a `path`, save it too."""
         from minirl.tools._plots import plot_history
@@ -225,6 +210,6 @@ class History(Mapping[str, list[float]]):
         names = [name for key in keys for name in ([key] if isinstance(key, str) else key)]
         return plot_history(self, names or ["episode_return"], path)
 
-    def plot_diagnostics(self, path: str | PathLike[str] | None = None) -> "Figure":  # The figure.
+    def plot_diagnostics(self, path: PathLike | None = None) -> "Figure":  # The figure.
         """Draw the metrics that explain a run, one panel each."""
         return self.plot([key for key in DIAGNOSTICS if key in self], path=path)

@@ -18,6 +18,7 @@ from ..devices import Array, to_numpy, to_tensor
 from ..envs._checks import check_masks, check_observations
 from ..envs._infos import as_arrays, flatten_masks
 from ..errors import NonFiniteError, see
+from ..models import State
 from ..policy import Policy, restart, step
 from ..spaces import Tree, choices, tree_leaves
 
@@ -45,18 +46,8 @@ def _batch_size(parts: Tree, obs: Tree) -> int | None:
         return None
     return shape[0] if len(shape) == len(parts.shape) + 1 else None
 
-
-def _add_axis(parts: Tree, obs: Tree) -> Tree:
-    if isinstance(parts, dict) and isinstance(obs, dict):
-        return {key: _add_axis(parts.get(key), value) for key, value in obs.items()}
-    if isinstance(parts, tuple) and hasattr(obs, "__len__") and len(obs) == len(parts):
-        return tuple(map(_add_axis, parts, obs))
-    return obs if isinstance(parts, dict | tuple) else [obs]
-
 # %% ../../nbs/reference/agent/prediction.ipynb #d6b642d5
-def _starting_state(
-    policy: Policy, state: Memory, episode_start: Any, n: int
-) -> tuple[Tensor, ...]:
+def _starting_state(policy: Policy, state: Memory, episode_start: Any, n: int) -> State:
     initial = policy.initial_state(n)
     if state is None:
         return initial
@@ -83,8 +74,7 @@ def run_policy(
         if not (isinstance(parts, tuple) and isinstance(parts[-1], dict)):
             raise ValueError("expected an observation, got the (obs, info) that reset() returns")
     size = _batch_size(parts, obs)
-    single, n = size is None, size or 1
-    obs = check_observations(parts, _add_axis(parts, obs) if single else obs, n, where)
+    obs, n = check_observations(parts, obs, size, where), size or 1
     if masks is not None:
         masks = check_masks(policy.actions, flatten_masks(policy.actions, masks, size), n, where)
     with policy.mode(learning=False):
@@ -92,7 +82,7 @@ def run_policy(
         params, values, after = step(policy, obs, before, masks)
     if params.isnan().any():
         raise NonFiniteError(f"the model gave NaN for a finite observation. {see('non-finite')}")
-    return Prediction(params, values, tuple(map(to_numpy, after)) or None, single)
+    return Prediction(params, values, tuple(map(to_numpy, after)) or None, size is None)
 
 # %% ../../nbs/reference/agent/prediction.ipynb #c55fae04
 def run_agent(agent: Any, obs: Tree, state: Memory, starts: Any, masks: Any = None) -> Prediction:
