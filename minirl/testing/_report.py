@@ -7,20 +7,17 @@ __all__ = ['Findings', 'COVERAGE', 'Finding', 'Skip', 'from_error', 'Report', 'k
 
 # %% ../../nbs/reference/testing/report.ipynb #25acc435
 import html
-import random
 import re
 import sysconfig
 import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-import torch
-
+from ..devices import RandomStream
 from ..errors import see
 
 # %% ../../nbs/reference/testing/report.ipynb #c531f073
@@ -132,14 +129,14 @@ class Report:
     def run(
         self,
         name: str,  # What the report calls the check.
-        check: Callable[..., Iterable[Finding]],  # A function that yields findings.
+        check: Callable[..., Iterable[Finding] | None],  # A function that may yield findings.
         *args: Any,  # Passed to `check`.
         pitfall: str = "",  # The page for an exception that names none itself.
     ) -> bool:  # True if the check ran and found no fault.
         """Add what `check(*args)` finds or raises. False if that is a fault or it was skipped."""
         found: list[Finding] = []
         try:
-            for finding in check(*args):
+            for finding in check(*args) or ():
                 found.append(finding)
         except Skip as reason:
             self.skipped[name] = str(reason)
@@ -155,7 +152,7 @@ class Report:
     def _summary(self) -> str:
         n, advice = len(self.faults), len(self.advice)
         verdict = f"{n or 'no'} fault{'' if n == 1 else 's'}"
-        if not n and not len(self.passed) + advice >= max(1, len(self.skipped)):
+        if not n and len(self.passed) + advice < max(1, len(self.skipped)):
             verdict = "too little could be checked"
         if advice:
             verdict += f", advice on {advice} point{'' if advice == 1 else 's'}"
@@ -183,16 +180,11 @@ class Report:
         )
 
 # %% ../../nbs/reference/testing/report.ipynb #cc4c1bdd
-@contextmanager
-def keep_random_state() -> Iterator[None]:
+def keep_random_state() -> AbstractContextManager[None]:
     """Restore the global generators of Python, NumPy and PyTorch on exit."""
-    python, numpy, pytorch = random.getstate(), np.random.get_state(), torch.get_rng_state()
-    try:
-        yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)
-        torch.set_rng_state(pytorch)
+    stream = RandomStream(0)
+    stream.states = stream._read()  # so it goes on from the caller's state, and not from a seed
+    return stream.active()
 
 # %% ../../nbs/reference/testing/report.ipynb #b13a3620
 class Coverage(NamedTuple):
