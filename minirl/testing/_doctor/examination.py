@@ -320,7 +320,7 @@ def _checked_settings(env: Any, recipe: Recipe) -> Agent:
     check_source(env, None)
     stand_ins = {"model": lambda *_: nn.Linear(2, 2), "encoder": Encoder, "memory": GRU}
     makers = [name for name, hook in recipe.hooks.items() if not isinstance(hook, nn.Module)]
-    given = recipe.settings | {name: stand_ins[name] for name in makers}
+    given: dict[str, Any] = recipe.settings | {name: stand_ins[name] for name in makers}
     choice, grid = gym.spaces.Discrete(2), gym.spaces.Box(0, 1, (2, 2))
     keys = parse("critic_keys", optional(tuple_of(text)), given.get("critic_keys")) or ()
     trivial = Spaces(gym.spaces.Dict(dict.fromkeys(["", *keys], grid)), choice)
