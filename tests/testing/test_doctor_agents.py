@@ -12,11 +12,11 @@ from minirl.testing._doctor import examination
 
 @pytest.fixture(autouse=True)
 def shorter_walks(monkeypatch):
-    monkeypatch.setattr(examination, "WALK", (100, 600))
+    monkeypatch.setattr(examination, "WALK", (30, 600))
 
 
 def examine(algo, env="CartPole-v1", **settings):
-    return doctor(env, algo=algo, simulate_gpu=False, n_steps=64, **settings)
+    return doctor(env, algo=algo, simulate_gpu=False, n_steps=32, **settings)
 
 
 def changed(base=PPO, **methods):

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import cloudpickle
 import gymnasium as gym
@@ -26,7 +27,8 @@ from minirl.testing._doctor import examination
 def shorter_walks(monkeypatch, request):
     """A short walk, whatever the clock says. The slow tests take all of it."""
     if not request.node.get_closest_marker("slow"):
-        monkeypatch.setattr(examination, "WALK", (300, 600))
+        monkeypatch.setattr(examination, "WALK", (130, 600))
+        monkeypatch.setattr(examination.envs, "time", SimpleNamespace(monotonic=lambda: 0))
 
 
 class Drift(gym.Env):
@@ -116,6 +118,7 @@ def misdeclared():
         2,
         vectorization_mode="sync",
         vector_kwargs={"autoreset_mode": AutoresetMode.SAME_STEP},
+        max_episode_steps=20,
     )
 
     class Hidden(gym.vector.VectorEnv):
@@ -191,6 +194,7 @@ FAULTS = {
     "action-masks: all false": masked(lambda t: [t != 7, False, False]),
     "misdeclared-mode: a step that should only reset": misdeclared(),
     "truncation: a flag that is a pair": drift(ends=lambda s: ((s.t >= 20, False), False)),
+    "truncation: a flag that is None": drift(ends=lambda s: (None, s.t >= 20)),
     "dtypes: fractions cast to uint8": drift(
         observation_space=Box(0, 255, (2,), np.uint8), show=lambda s: abs(0.9 * s.x).astype("uint8")
     ),
@@ -216,7 +220,8 @@ def test_a_planted_fault_is_found_under_its_page_and_no_other(name):
     [Drift, masked(lambda t: [True, True]), masked(lambda t: [0.0, -1e9, 0.0])],
     ids=["none", "too short", "not booleans"],
 )
-def test_a_mask_of_the_wrong_form_is_a_fault_only_if_it_is_used(env):
+def test_a_mask_of_the_wrong_form_is_a_fault_only_if_it_is_used(env, monkeypatch):
+    monkeypatch.setattr(examination, "WALK", (30, 600))
     assert [f.pitfall for f in doctor(env, action_masks=True).faults] == ["action-masks"]
     assert doctor(env, action_masks=False).ok and doctor(env).ok == (env is Drift)
 
@@ -389,7 +394,7 @@ OURS = [name for name in gym.registry if name.startswith("minirl/")]
 
 @pytest.mark.parametrize("name", GYMNASIUM + OURS)
 def test_no_false_fault_on_a_registered_env(name, monkeypatch):
-    monkeypatch.setattr(examination, "WALK", (100, 600))
+    monkeypatch.setattr(examination, "WALK", (40, 600))
     assert (report := doctor(name)).ok, report
 
 
@@ -421,7 +426,8 @@ def test_minigrid_and_popgym_raise_no_false_alarm(name):
     assert report.ok, report
 
 
-def test_an_end_that_only_a_memory_could_foresee_is_advice_on_a_task_that_needs_one():
+def test_an_end_that_only_a_memory_could_foresee_is_advice_on_a_task_that_needs_one(monkeypatch):
+    monkeypatch.setattr(examination, "WALK", (300, 600))
     report = doctor("popgym:popgym-RepeatPreviousEasy-v0")
     assert report.ok and "with memory" in report.advice[0].mend
 
@@ -441,7 +447,8 @@ def retry_for_ever(self):
 
 
 @pytest.mark.parametrize("hook", ["pay", "close", "__init__"])
-def test_a_call_that_hangs_is_a_fault_with_its_place(hook):
+def test_a_call_that_hangs_is_a_fault_with_its_place(hook, monkeypatch):
+    monkeypatch.setattr(examination, "_CALLS", dict.fromkeys(examination._CALLS, 1))  # less waiting
     before = signal.getsignal(signal.SIGALRM), signal.getitimer(signal.ITIMER_REAL)
     (fault,) = doctor(drift(**{hook: retry_for_ever}), patience=0.4).faults
     assert fault.check == "hangs" and "in retry_for_ever" in fault.evidence

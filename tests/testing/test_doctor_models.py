@@ -9,9 +9,11 @@ import torch.nn.functional as F
 from gymnasium.spaces import Box, Dict, Discrete, MultiBinary, MultiDiscrete, Tuple
 from torch import nn
 
-from minirl import doctor, n_params
+from minirl import PPO, doctor, n_params
 from minirl.envs._checks import Spaces
 from minirl.memory import swap_layout
+from minirl.testing import run_on_sim
+from minirl.testing._doctor import examination
 
 CHOICE = Spaces(Box(-1, 1, (4,)), Discrete(3))
 TORQUE = Spaces(Box(-1, 1, (4,)), Box(-1, 1, (2,)))
@@ -214,7 +216,9 @@ def test_a_planted_fault_is_found_under_its_page_and_no_other(name):
     "name", ["batch-norm: by hand", "padding: mean over time", "dropout: layer"]
 )
 @pytest.mark.parametrize("gain", [1e-6, 1e4])
-def test_a_leak_shows_at_any_gain_and_with_constant_observations(name, gain):
+def test_a_leak_shows_at_any_gain_and_with_constant_observations(name, gain, monkeypatch):
+    monkeypatch.setattr(examination, "WALK", (130, 600))
+
     def constant():
         env = gym.make("CartPole-v1", max_episode_steps=5)
         return gym.wrappers.TransformObservation(env, lambda x: 0 * x, None)
@@ -360,18 +364,31 @@ ON_A_GPU = {
 }
 
 
-def test_a_class_that_cannot_be_imported_reaches_the_simulated_gpu():
-    report = doctor(CHOICE, ON_A_GPU["forgotten-cpu: a new tensor"])
+def test_each_fault_that_only_a_gpu_shows(monkeypatch):
+    """The other models go into the doctor's child too, to pay for one start."""
+    models, others = [Net, Memory, *ON_A_GPU.values()], []
+    recipes = [examination.Recipe(PPO, {"model": model}) for model in models]
+
+    def with_the_others(check, recipe, spaces, timeout):
+        own, *found = run_on_sim(lambda: [check(each, spaces) for each in (recipe, *recipes)])
+        others.extend([finding.pitfall for finding in each] for each in found)
+        return own
+
+    monkeypatch.setattr(examination, "run_on_sim", with_the_others)
+    report = doctor(CHOICE, ON_A_GPU["forgotten-cpu: a new tensor"])  # it cannot be imported
     assert [(f.check, f.pitfall) for f in report.findings] == [("simulated GPU", "forgotten-cpu")]
+    assert others == [[], [], *([name.partition(":")[0]] for name in ON_A_GPU)]
 
 
-def test_each_fault_that_only_a_gpu_shows():
-    """All in one child, to pay for one start."""
-    from minirl.testing import run_on_sim
-    from minirl.testing._doctor.examination import _in_the_child
-    from minirl.testing._doctor.models import Recipe
-
-    recipes = [Recipe(CHOICE, model, None, {}) for model in [Net, Memory, *ON_A_GPU.values()]]
-    sound, memory, *found = run_on_sim(lambda: [_in_the_child(recipe) for recipe in recipes])
-    assert sound is None and memory is None
-    assert [f.pitfall for f in found] == [name.partition(":")[0] for name in ON_A_GPU]
+@pytest.mark.parametrize(
+    "run, why",
+    [
+        (lambda check, *args, timeout: check(*args), "the simulation cannot run this model"),
+        (lambda *args, timeout: 1 / 0, "its process failed: ZeroDivisionError"),
+    ],
+    ids=["no such device", "no process"],
+)
+def test_an_error_that_is_not_about_placement_only_skips_the_gpu(run, why, monkeypatch):
+    monkeypatch.setattr(examination, "run_on_sim", run)
+    report = doctor(CHOICE, Net)
+    assert report.ok and report.skipped["simulated GPU"].startswith(why), report
