@@ -71,9 +71,10 @@ def _from_csv(path: Path) -> Log:
         raise ValueError("the file is empty")
     mark = max(",;\t", key=lines[0].count)
     header, *rows = csv.reader(lines, delimiter=mark, skipinitialspace=True)
-    columns = {name.strip().lower(): list[float]() for name in header}
+    names = [name.strip().lower() for name in header]
+    columns = {name: list[float]() for name in names}
     for number, row in enumerate(rows, 2):
-        for name, cell in zip((name.strip().lower() for name in header), row):
+        for name, cell in zip(names, row):
             if name in OURS and cell.strip():
                 try:
                     columns[name].append(float(cell.replace(",", ".").replace("\u2212", "-")))
@@ -95,15 +96,13 @@ def _from_tensorboard(path: Path) -> Log:
         sums, counts = np.bincount(update, columns[tag]), np.bincount(update)
         columns[tag] = list(sums[counts > 0] / counts[counts > 0])
     settings: dict[str, Any] = {}
-    for event in events.Tensors(_TABLE) if _TABLE in events.Tags()["tensors"] else []:
+    table = "hyperparameters/text_summary"  # CleanRL's arguments
+    for event in events.Tensors(table) if table in events.Tags()["tensors"] else []:
         for name, word in re.findall(r"\|(\w+)\|(.*)\|", event.tensor_proto.string_val[0].decode()):
             settings["env" if name == "env_id" else name] = None if word == "None" else word
             with suppress(ValueError):
                 settings[name] = float(word)
     return _log(columns, settings)
-
-
-_TABLE = "hyperparameters/text_summary"  # CleanRL's arguments
 
 
 def _from_checkpoint(path: Path) -> Log:
@@ -145,13 +144,14 @@ def open_log(run: Any) -> Log:
         )
     if len(paths) > 1:
         raise ValueError(f"{run} holds {len(paths)} runs: name one, such as {paths[0]}")
+    path = paths[0]
     try:
-        if paths[0].is_dir() or "tfevents" in paths[0].name:
-            return _from_tensorboard(paths[0])
-        return (
-            _from_checkpoint if is_zipfile(paths[0]) or paths[0].suffix == ".pt" else _from_csv
-        )(paths[0])
+        if path.is_dir() or "tfevents" in path.name:
+            return _from_tensorboard(path)
+        if is_zipfile(path) or path.suffix == ".pt":
+            return _from_checkpoint(path)
+        return _from_csv(path)
     except CheckpointError:
         raise
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"cannot read {paths[0]}: {error}") from None
+        raise ValueError(f"cannot read {path}: {error}") from None

@@ -9,7 +9,7 @@ __all__ = ['ENOUGH', 'CHECKS', 'Curve', 'Run', 'read_run']
 import math
 import os
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
@@ -19,18 +19,6 @@ from ._logs import Log, open_log
 from ._report import Finding, Findings, Report, Skip
 
 # %% ../../nbs/reference/testing/reading.ipynb #020f5841
-class Curve(NamedTuple):
-    """The learning curve's shape. A run is `short` if it is less than halfway to a known goal."""
-
-    late: float
-    risen: bool
-    rising: bool
-    fell: bool
-    solved: bool
-    short: bool
-    text: str
-
-
 def _late(column: Array, part: int = 4) -> float:
     return float(np.median(column[-max(2, len(column) // part) :]))
 
@@ -41,31 +29,34 @@ def _windows(column: Array) -> Array:
     return np.asarray(np.median(np.lib.stride_tricks.sliding_window_view(column, width), axis=1))
 
 
-def _curve(returns: Array, lengths: Array, goal: float | None) -> Curve:
-    n, lag, smooth = len(returns), max(1, len(returns) // 20), _windows(returns)
-    first, late = float(returns[0]), _late(returns)
-    peak = max(first, late, smooth.max())
-    noise, gain = np.median(np.abs(returns[lag:] - returns[:-lag])), late - first
-    fell = (
-        peak - first > max(5 * noise, 0.3 * abs(first)) and _late(returns, 8) < (first + peak) / 2
-    )
-    sure = gain > 3 * noise or late - returns[:lag].mean() > 3 * noise / lag**0.5
-    risen = sure and gain > 0.05 * abs(first) and not fell
-    further = _late(returns, 8) - np.median(returns[n // 2 : -(-3 * n // 4)])
-    text = f"Returns began at {first:.4g}, peaked at {peak:.4g} and are now {late:.4g}"
-    solved = short = False
-    if goal is not None:
-        solved, short = gain >= 0.9 * (goal - first) or late >= goal, gain < (goal - first) / 2
-        text += f"; the env counts {goal:g} as solved"
-    elif (m := min(n, len(lengths))) > 1 and lengths.min() > 0 and np.ptp(lengths) > 0:
-        low, high = np.quantile(returns[-m:] / lengths[-m:], [0.1, 0.9])
-        if high < 1.2 * low and first > 0:  # the task is to survive
-            # A mean length that peaks at a round number has met the time limit.
-            solved = risen and lengths.max() % 10 == 0 and late > 0.9 * peak
-            short = not solved and late < 10 * first
-    solved = solved and not fell
-    rising = risen and not solved and further > max(0.12 * gain, 1.5 * noise)
-    return Curve(late, risen, rising, fell, solved, short and not solved, f"{text}.")
+class Curve:
+    """The learning curve's shape. A run is `short` if it is less than halfway to a known goal."""
+
+    def __init__(self, returns: Array, lengths: Array, goal: float | None) -> None:
+        n, lag = len(returns), max(1, len(returns) // 20)
+        first, late, end = float(returns[0]), _late(returns), _late(returns, 8)
+        peak = max(first, late, _windows(returns).max())
+        noise, gain = np.median(np.abs(returns[lag:] - returns[:-lag])), late - first
+        self.fell = peak - first > max(5 * noise, 0.3 * abs(first)) and end < (first + peak) / 2
+        sure = gain > 3 * noise or late - returns[:lag].mean() > 3 * noise / lag**0.5
+        self.risen = sure and gain > 0.05 * abs(first) and not self.fell
+        text = f"Returns began at {first:.4g}, peaked at {peak:.4g} and are now {late:.4g}"
+        solved = short = False
+        if goal is not None:
+            solved, short = gain >= 0.9 * (goal - first) or late >= goal, gain < (goal - first) / 2
+            text += f"; the env counts {goal:g} as solved"
+        elif (m := min(n, len(lengths))) > 1 and lengths.min() > 0 and np.ptp(lengths) > 0:
+            low, high = np.quantile(returns[-m:] / lengths[-m:], [0.1, 0.9])
+            if high < 1.2 * low and first > 0:  # the task is to survive
+                # A mean length that peaks at a round number has met the time limit.
+                solved = self.risen and lengths.max() % 10 == 0 and late > 0.9 * peak
+                short = late < 10 * first
+        self.late, self.text = late, f"{text}."
+        self.solved = solved and not self.fell
+        self.short = short and not self.solved
+        further = end - np.median(returns[n // 2 : math.ceil(3 * n / 4)])
+        self.rising = self.risen and not self.solved and further > max(0.12 * gain, 1.5 * noise)
+        self.failed = not (self.solved or self.rising or (self.risen and not self.short))
 
 # %% ../../nbs/reference/testing/reading.ipynb #777c44a3
 ENOUGH = 6  # updates
@@ -76,9 +67,9 @@ class Run:
 
     def __init__(self, log: Log) -> None:
         self.columns, self.settings = log
-        self.goal = getattr(
-            gym.registry.get(self.settings.get("env", "")), "reward_threshold", None
-        )
+        spec = gym.registry.get(self.settings.get("env", ""))
+        self.goal = spec.reward_threshold if spec else None
+        self.rate = float(max(self.get("learning_rate"), default=math.nan))
 
     def get(self, key: str) -> Array:
         column: Array = np.asarray(self.columns.get(key, []), dtype=float)
@@ -91,22 +82,7 @@ class Run:
 
     @cached_property
     def curve(self) -> Curve:
-        return _curve(self["episode_return"], self.get("episode_length"), self.goal)
-
-    @property
-    def failed(self) -> bool:
-        c = self.curve
-        return not (c.solved or c.rising or (c.risen and not c.short))
-
-    @property
-    def rate(self) -> float:
-        return float(max(self.get("learning_rate"), default=math.nan))
-
-    @property
-    def timed_out(self) -> bool:
-        """Do the late episodes all last equally long, and as long as any did?"""
-        lengths = self["episode_length"]
-        return bool(_late(lengths, 2) >= 0.99 * lengths.max())
+        return Curve(self["episode_return"], self.get("episode_length"), self.goal)
 
     def entropy_change(self) -> tuple[float, int]:
         """The rise in entropy, and the dimensions of a Gaussian policy, or 0 if it is discrete.
@@ -136,7 +112,7 @@ def _too_fast(run: Run) -> Findings:
         return
     failed, returns, early = True, "", kl[: max(3, len(kl) // 4)]
     if len(run.get("episode_return")) >= ENOUGH:  # without returns, judge by the KL alone
-        failed = run.failed or (np.median(kl) > 0.2 and not run.curve.solved)
+        failed = run.curve.failed or (np.median(kl) > 0.2 and not run.curve.solved)
         returns = run.curve.text
         if run.curve.fell and np.median(early) < 0.05 and early.max() < 1:
             return  # the steps grew later, which the check of the peak reports
@@ -147,13 +123,11 @@ def _too_fast(run: Run) -> Findings:
         if run.rate > 1.001e-3:  # TensorBoard rounds to 32 bits
             fix = f"Lower it from {run.rate:.3g} to {min(run.rate / 3, 1e-3):.1g}."
         elif run.rate > 0:
-            cause, fix = (
-                "The policy updates are too large",
-                (
-                    f"The learning rate, {run.rate:.3g}, is typical. Try "
-                    f"{run.trying(target_kl=0.02)}fewer epochs, or a larger rollout. If the KL is "
-                    "high before any gradient step, run minirl doctor on the env and model."
-                ),
+            cause = "The policy updates are too large"
+            fix = (
+                f"The learning rate, {run.rate:.3g}, is typical. Try {run.trying(target_kl=0.02)}"
+                "fewer epochs, or a larger rollout. If the KL is high before any gradient step, "
+                "run minirl doctor on the env and model."
             )
         moved = f"an update moved the policy by a KL of up to {kl.max():.2g}, and 0.01 is typical."
         yield Finding("", f"{cause}: {moved} {returns}", fix, bool(failed))
@@ -170,21 +144,16 @@ def _step_size(run: Run) -> Findings:
             fix = f"Raise it from {run.rate:.3g} to {max(3 * run.rate, 3e-4):.1g}."
             fix = "Raise it tenfold." if math.isnan(run.rate) else fix
             evidence = f"The learning rate is too low: {evidence} {run.curve.text}"
-            yield Finding("", evidence, fix, fault=run.failed or run.curve.short or slow)
+            yield Finding("", evidence, fix, fault=run.curve.failed or run.curve.short or slow)
 
 
 def _peak(run: Run) -> Findings:
     if run.curve.fell:
-        kl = run.get("approx_kl")
-        steps = (
-            f" The largest KL was {kl.max():.2g}, at update {kl.argmax() + 1}." if len(kl) else ""
-        )
-        yield Finding(
-            "",
-            f"The run collapsed after a peak. {run.curve.text}{steps}",
-            f"Try {run.trying(target_kl=0.02)}a decaying learning rate, or a larger rollout. "
-            "Keep the best checkpoint as well as the last.",
-        )
+        kl, evidence = run.get("approx_kl"), f"The run collapsed after a peak. {run.curve.text}"
+        if len(kl):
+            evidence += f" The largest KL was {kl.max():.2g}, at update {kl.argmax() + 1}."
+        fix = f"Try {run.trying(target_kl=0.02)}a decaying learning rate, or a larger rollout."
+        yield Finding("", evidence, f"{fix} Keep the best checkpoint as well as the last.")
 
 # %% ../../nbs/reference/testing/reading.ipynb #cd441591
 def _reward(run: Run) -> Findings:
@@ -204,14 +173,15 @@ def _reward(run: Run) -> Findings:
 
 
 def _finishing(run: Run) -> Findings:
-    c, first = run.curve, run["episode_return"][0]
-    if run.timed_out and c.risen and first < c.late <= 0 and not c.solved:
+    c, first, lengths = run.curve, run["episode_return"][0], run["episode_length"]
+    timed_out = _late(lengths, 2) >= 0.99 * lengths.max()  # late episodes last as long as any did
+    if timed_out and c.risen and first < c.late <= 0 and not c.solved:
         idle = run.goal is None and _late(run["explained_variance"]) < 0.5
         if (run.goal or 0) > 0 or idle or (run.goal is None and c.late > 0.02 * first):
             yield Finding(
                 "",
                 "The agent has learned to do nothing: its costs shrink, but every episode runs to "
-                f"the time limit, {run['episode_length'].max():.0f} steps. {c.text}",
+                f"the time limit, {lengths.max():.0f} steps. {c.text}",
                 "It stopped exploring before it found the goal. Start with more action noise "
                 "(log_std_init), lower the cost of acting, or shape the reward.",
                 fault=bool(run.goal) or idle,
@@ -226,16 +196,13 @@ def _entropy(run: Run) -> Findings:
     if math.isnan(bonus) and not n:  # with an unknown bonus, require a run that has improved
         stuck &= change > -0.12 and c.risen and "ent_coef" not in run.settings
     if stuck and not bonus < 0.05 or (n and change > 1.5):
-        fix = (
-            f"Lower ent_coef from {bonus:g} to {bonus / 10:.1g}."
-            if bonus > 0
-            else "Lower ent_coef."
-        )
+        amount = f" from {bonus:g} to {bonus / 10:.1g}" if bonus > 0 else ""
+        fix = f"Lower ent_coef{amount}."
         fix = "With no bonus, check what is stored as the action." if bonus == 0 else fix
         yield Finding(
-            page, f"The policy stays too random: {evidence}", fix, run.failed or bonus >= 0.1
+            page, f"The policy stays too random: {evidence}", fix, c.failed or bonus >= 0.1
         )
-    elif change < (-2.5 if n else -0.97) and run.failed and not c.fell:
+    elif change < (-2.5 if n else -0.97) and c.failed and not c.fell:
         more = f"ent_coef={max(0.01, 3 * bonus):.1g}" if bonus >= 0 else "a larger ent_coef"
         fix = f"Try {more}, or a lower learning rate. In your own loss, subtract the entropy."
         yield Finding(page, f"The policy stopped exploring too soon: {evidence}", fix)
@@ -262,13 +229,13 @@ def _critic(run: Run) -> Findings:
             f"The critic cannot learn: explained variance is {late:.2f}, and the value loss is "
             f"{loss:.3g}. {run.curve.text}",
             f"Try {fixes}or a lower gamma." if fixes else "Test the value loss with minirl probe.",
-            fault=run.failed or off,
+            fault=run.curve.failed or off,
         )
 
 
 def _memory(run: Run) -> Findings:
     limit = 0.75 if run.curve.risen else 0.2  # a flat curve has many other causes
-    if (late := _explained(run)) < limit and run.failed and len(run["episode_return"]) >= 12:
+    if (late := _explained(run)) < limit and run.curve.failed and len(run["episode_return"]) >= 12:
         fix = 'Give the agent memory, as with memory="lstm", or add to the observation.'
         if run.settings.get("memory"):
             fix = "Memory learns slowly, so train for longer. Or add to the observation."
@@ -284,7 +251,7 @@ def _progress(run: Run) -> Findings:
     c = run.curve
     if c.rising:
         yield Finding("", f"The return is still rising. {c.text}", "Train for more steps.", False)
-    elif run.failed:
+    elif c.failed:
         what = "has levelled off far short of the goal" if c.risen else "has not risen"
         fix = "Train for more steps. If that changes nothing, test the env with minirl doctor ENV, "
         fix += "and your own trainer with minirl probe."
@@ -292,9 +259,8 @@ def _progress(run: Run) -> Findings:
 
 
 def _finite(run: Run) -> Findings:
-    keys = [
-        key for key in ("policy_loss", "value_loss", "entropy", "grad_norm") if key in run.columns
-    ]
+    losses = "policy_loss", "value_loss", "entropy", "grad_norm"
+    keys = [key for key in losses if key in run.columns]
     if not keys:
         raise Skip("no loss is logged")
     for key in keys:
@@ -309,9 +275,8 @@ def _schedule(run: Run) -> Findings:
     jumps = np.flatnonzero((rate[2:] > 1.5 * rate[1:-1]) & (rate[1:-1] < rate[:-2]))
     if len(jumps) and not run.settings.get("adaptive_lr"):
         i = jumps[0] + 2
-        evidence = (
-            f"At update {i + 1} the learning rate jumps from {rate[i - 1]:.2g} to {rate[i]:.2g}."
-        )
+        jump = f"from {rate[i - 1]:.2g} to {rate[i]:.2g}"
+        evidence = f"At update {i + 1} the learning rate jumps {jump}."
         fix = "If the run was resumed there, its schedule restarted: base it on the total steps."
         yield Finding("schedule-resume", evidence, fix, fault=False)
     if not rate[-max(4, len(rate) // 4) :].any():
