@@ -177,9 +177,13 @@ BUGS = {  # name: (the probe that must fail, the agent, its settings)
     "state not reset in learning": ("memory reset", never_resets, LSTM),
     "state not reset in predict": ("memory reset", IgnoresStarts, LSTM),
 }
-# A sound PPO passes within these, as the first test shows: the bug fails, not the budget.
+# The budgets that show each bug on any seed.
 STEPS = dict.fromkeys(PROBES, 6144) | dict.fromkeys(["reward", "observation", "credit"], 2048)
 STEPS |= {"entropy": 20480, "continuous actions": 20480, "long memory": 12288}
+# Those for seed 0. The first test shows that they are enough for a sound PPO.
+QUICK = STEPS | dict.fromkeys(["true end", "episode cut", "truncation", "value scale"], 3072)
+QUICK |= {"critic": 4096, "autoreset": 4096, "memory": 2048}
+QUICK |= {"entropy": 6144, "continuous actions": 6144}
 PAGES = {  # where it is not the first of the probe's signs
     "no learning": ("", "broadcasting"),  # by luck, its first action may be the right one
     "bootstrap from after the reset": ("bootstrap-observation",),
@@ -188,9 +192,9 @@ PAGES = {  # where it is not the first of the probe's signs
 }
 
 
-def check(bug, seed):
+def check(bug, seed, budgets):
     name, agent, settings = BUGS[bug]
-    report = probe(lambda make: agent(make, seed=seed, **settings), steps=STEPS[name], only=name)
+    report = probe(lambda make: agent(make, seed=seed, **settings), steps=budgets[name], only=name)
     assert [fault.check for fault in report.faults] == [name], report
     assert report.faults[0].pitfall in PAGES.get(bug, [PROBES[name].signs[0][1]]), report
     assert "Error" not in report.faults[0].evidence or "clipping" in bug
@@ -206,17 +210,17 @@ def test_ppo_passes_and_the_global_generators_are_left_alone(memory):
         return PPO(make_env, seed=0, **LSTM if memory else {})
 
     before, only = states(), list(PROBES)[-3:] if memory else None
-    report = probe(make_agent, only=only)
+    report = probe(make_agent, steps=12288 if memory else 6144, only=only)
     assert report.passed == (only or [*list(PROBES)[:-3], "seeding"]), report
     took = {k: int(note[:-6].replace(",", "")) for k, note in report.notes.items()}
-    assert all(n <= STEPS[k] * len(PROBES[k].tasks) + 512 for k, n in took.items()), took
+    assert all(n <= QUICK[k] * len(PROBES[k].tasks) + 512 for k, n in took.items()), took
     assert states() == before
 
 
 @pytest.mark.filterwarnings("ignore::minirl.errors.ReplayWarning")
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_probe_fails_on_its_bug(bug):
-    check(bug, 0)
+    check(bug, 0, STEPS if "clipping" in bug else QUICK)  # those end early, with an error
 
 
 class Table:
@@ -241,6 +245,32 @@ def test_learn_and_predict_are_enough_and_one_kind_of_action_is_no_fault():
     assert "only discrete actions: AttributeError" in report.skipped["continuous actions"]
 
 
+class Fidget:
+    """It knows where each cue's bound is, but its noise never shrinks."""
+
+    def __init__(self, make_env):
+        self.env = make_env()
+        self.env.action_space.seed(0)
+
+    def learn(self, steps):
+        for _ in range(steps):
+            self.env.reset()
+            self.env.step(self.env.action_space.sample())
+
+    def predict(self, obs, deterministic):
+        return np.full(self.env.action_space.shape, (-0.5, 2)[obs.argmax()])
+
+
+@pytest.mark.parametrize("agent, name", [(Table, "entropy"), (Fidget, "continuous actions")])
+def test_a_probe_that_a_bug_can_pass_early_waits(agent, name):
+    assert probe(agent, only=name).notes == {name: "18,432 steps"}
+
+
+def test_noise_that_does_not_shrink_is_advice():
+    report = probe(Fidget, steps=1000, only="action noise")
+    assert report.ok and [finding.pitfall for finding in report.advice] == ["log-std"], report
+
+
 def test_a_trainer_of_continuous_actions_is_given_those():
     def make_agent(make_env):
         assert isinstance(make_env().action_space, gym.spaces.Box)
@@ -252,7 +282,7 @@ def test_a_trainer_of_continuous_actions_is_given_those():
 
 
 def test_one_step_errors_are_advice_and_a_late_reward_is_not_called_broadcasting():
-    report = probe(lambda make: PPO(make, gae_lambda=0, seed=0), steps=4096, only="credit")
+    report = probe(lambda make: PPO(make, gae_lambda=0, seed=0), steps=2048, only="credit")
     assert report.ok and "TD(0) errors" in report.advice[0].evidence
 
     late = editing(lambda r: {"rewards": np.roll(r.rewards, 1, axis=0)})
@@ -306,4 +336,4 @@ def test_a_sound_agent_passes_whatever_the_seed(agent, memory, seed):
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_probe_fails_on_its_bug_whatever_the_seed(bug, seed):
-    check(bug, seed)
+    check(bug, seed, STEPS)

@@ -99,7 +99,7 @@ def test_advice_leaves_out_what_the_run_has():
     [
         ("CartPole-v1", 5000, {"learning_rate": 1e-6}, "rate is too low"),
         ("MountainCar-v0", 12_000, {"normalize_obs": False}, "never found"),
-        ("MountainCarContinuous-v0", 70_000, {}, "do nothing"),
+        ("MountainCarContinuous-v0", 48_000, {"n_epochs": 3}, "do nothing"),
         ("minirl/StatelessCartPole-v0", 25_000, {}, "partially observable"),
     ],
 )

@@ -1,7 +1,7 @@
 """`minirl probe` runs a script as it stands, harms none of its files and leaves nothing running."""
 
+import os
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -37,6 +37,7 @@ def table(steps=10**9, sign=1):
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("minirl.testing._scripts.GRACE", 0.1)
 
     def run(script, flags="--only observation", *words):
         Path("train.py").write_text(script)
@@ -114,15 +115,9 @@ def test_the_script_and_its_children_are_ended_though_they_refuse(run, tmp_path)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_the_command_ends_the_script(tmp_path, number):
-    (pids := tmp_path / "pids").touch()
-    script = [sys.executable, "-c", CHILD + "child.wait()", "{env}", str(pids)]
-    with subprocess.Popen(
-        [sys.executable, "-m", "minirl", "probe", "--", *script], cwd=tmp_path
-    ) as p:
-        wait_until(pids.read_text, "the script has started")
-        p.send_signal(number)
-        assert p.wait(60) == 130
+def test_stopping_the_command_ends_the_script(run, tmp_path, number):
+    script = CHILD + table(steps=10) + f"os.kill({os.getpid()}, {number:d})\nchild.wait()"
+    assert run(script, "--only observation", str(pids := tmp_path / "pids"))[0] == 130
     wait_until(lambda: not any(map(is_running, pids.read_text().split())), "they have ended")
 
 
