@@ -26,7 +26,7 @@ from gymnasium.vector import VectorEnv, VectorWrapper
 from .._agent.guards import check_no_leak
 from .._agent.optimizer import frozen_weights, load_weights
 from .._agent.parts import all_weights, load_parts, save_parts
-from ..devices import Array, draw_seed
+from ..devices import draw_seed
 from ..envs._recipe import Envs
 from ..envs._supply import EnvSupply
 from ..errors import EnvError, require, see
@@ -51,10 +51,6 @@ def split(n_envs: int, workers: int) -> list[int]:
 Fragment = tuple[Rollout, list[Episode]]
 
 
-def _side_by_side(*columns: Array) -> Array:
-    return np.concatenate(columns, axis=1)
-
-
 def join(fragments: Sequence[Fragment]) -> Fragment:
     """The rollout and the episodes that one collector with all the envs would have returned."""
     n_steps, offset = len(fragments[0][0].real), 0
@@ -69,7 +65,8 @@ def join(fragments: Sequence[Fragment]) -> Fragment:
         for episode in episodes:
             ended[offset + episode.env].append(episode._replace(env=offset + episode.env))
         offset += expected[1]
-    whole: Rollout = tree_map(_side_by_side, *(part for part, _ in fragments))
+    parts = [part for part, _ in fragments]
+    whole: Rollout = tree_map(lambda *columns: np.concatenate(columns, axis=1), *parts)
     _, envs = np.nonzero(whole.terminated | whole.truncated)
     return whole, [ended[env].popleft() for env in envs.tolist()]
 
@@ -119,19 +116,13 @@ def blueprint(agent: Any, n_envs: int, seed: int, first: int = 0) -> bytes:
             "Open files, sockets and simulators inside the function that makes the env."
         ) from error
 
-# %% ../../nbs/reference/scale/workers.ipynb #021254bf
-def _build(plan: bytes) -> Any:
-    cls, fields, recipe, spaces = unpack_with_envs(plan)
-    agent = cls(spaces, **fields)
-    agent.supply = EnvSupply(recipe, spaces)  # which checks each env against the spaces
-    return agent
-
 # %% ../../nbs/reference/scale/workers.ipynb #ac1037e5
 def job(agent: Any, task: Callable[["Worker"], Any], **settings: Any) -> bytes:
     """A message that asks for `task(worker)`, with `agent` as it is now, apart from `settings`."""
     live = {name: getattr(agent, name) for name, spec in specs(type(agent)).items() if spec.live}
-    progress = agent.num_timesteps, agent.return_moments, frozen_weights(all_weights(agent))
-    return pack((task, (agent.policy.state_dict(), save_parts(agent)), live | settings, *progress))
+    progress = {"num_timesteps": agent.num_timesteps, "return_moments": agent.return_moments}
+    weights = agent.policy.state_dict(), save_parts(agent), frozen_weights(all_weights(agent))
+    return pack((task, weights, live | progress | settings))
 
 # %% ../../nbs/reference/scale/workers.ipynb #97e98857
 def opening_time(timeout: float | None, n_envs: int) -> float | None:
@@ -143,6 +134,7 @@ class Worker:
     """Does jobs with its own copy of the agent. With `alone`, a hung env ends the process."""
 
     agent: Any
+    first_env: int  # the number of its first env, among all the learner's
     _masked: bool | None = None  # whether its rollouts have masks
 
     def __init__(self, index: int, plan: bytes, alone: bool = False) -> None:
@@ -163,21 +155,18 @@ class Worker:
         warned = [(str(w.message), w.category) for w in caught]
         return pack((value, failure, warned, self._masked))
 
-    @property
-    def first_env(self) -> int:
-        """The number of this worker's first env, among all the agent's."""
-        return int(self.agent.supply.recipe.first)
-
     def _do(self, message: bytes) -> Any:
         if not hasattr(self, "agent"):
-            self.agent = _build(self.plan)
-        task, weights, settings, num_timesteps, return_moments, frozen = pickle.loads(message)
-        load_weights(self.agent.policy, weights[0])
-        load_parts(self.agent, weights[1])
+            cls, fields, recipe, spaces = unpack_with_envs(self.plan)
+            self.agent = cls(spaces, **fields)
+            self.agent.supply = EnvSupply(recipe, spaces)  # checks each env against the spaces
+            self.first_env = recipe.first
+        task, (policy, parts, frozen), values = pickle.loads(message)
+        load_weights(self.agent.policy, policy)
+        load_parts(self.agent, parts)
         for name, parameter in all_weights(self.agent).items():
             parameter.requires_grad_(name not in frozen)
-        vars(self.agent).update(settings, num_timesteps=num_timesteps)
-        self.agent.return_moments = return_moments
+        vars(self.agent).update(values)
         with self.agent.random.active():
             return task(self)
 
@@ -222,36 +211,11 @@ class WorkerWarning(UserWarning):
     """A worker failed. Its partial rollout was dropped, and it starts again with fresh envs."""
 
 
-class _Failures:
-    def __init__(self, workers: int) -> None:
-        self._lost, self._raised, self._count = [0] * workers, [0.0] * workers, 0
-
-    def delivered(self, i: int) -> None:
-        self._lost[i], self._raised[i] = 0, max(0.0, self._raised[i] - 0.1)
-
-    def lost(self, i: int, why: str, timeout: float | None) -> None:
-        self._lost[i] += 1
-        hung = f", or its env hung for env_timeout={timeout:g} s" if timeout else ""
-        error = EnvError(f"its process died{hung}")
-        error.add_note(why)
-        self._judge(i, error)
-
-    def raised(self, i: int, error: Exception) -> None:
-        if not isinstance(error, EnvError):  # a NaN or a model bug: trying again would hide it
-            raise error
-        self._raised[i] += 1
-        self._judge(i, error)
-
-    def _judge(self, i: int, error: Exception) -> None:
-        if self._lost[i] + self._raised[i] >= 5:
-            raise EnvError(f"worker {i} keeps failing: {error}") from error
-        self._count += 1
-        warnings.warn(
-            f"worker {i} failed, so its partial rollout is dropped and it starts afresh "
-            f"(failure {self._count}): {error}",
-            WorkerWarning,
-            stacklevel=2,
-        )
+def _death(why: str, timeout: float | None) -> EnvError:
+    hung = f", or its env hung for env_timeout={timeout:g} s" if timeout else ""
+    error = EnvError(f"its process died{hung}")
+    error.add_note(why)
+    return error
 
 # %% ../../nbs/reference/scale/workers.ipynb #4dc7357d
 class Workers:
@@ -269,7 +233,9 @@ class Workers:
             pool = Actors(agent.workers)
         self._agent: Any = weakref.ref(agent)  # so that dropping the agent ends its workers at once
         self.pool, self.shares = pool, split(agent.n_envs, agent.workers)
-        self._failures, self._jobs = _Failures(agent.workers), dict[int, bytes]()
+        self._jobs: dict[int, bytes] = {}  # what each busy worker was sent
+        self._lost, self._raised = [0] * agent.workers, [0.0] * agent.workers
+        self._failures = 0
         self._warned = set[str]()
 
     def send(self, task: Callable[[Worker], Any], **settings: Any) -> list[int]:
@@ -293,21 +259,37 @@ class Workers:
 
     def receive(self) -> tuple[int, Any]:
         """The next worker to finish its task, and the result. Failed tasks are done again."""
+        agent = self._agent()
         while True:
             i, reply = self.pool.wait()
             message = self._jobs.pop(i)
             if isinstance(reply, str):
-                self._failures.lost(i, reply, self._agent().env_timeout)
+                self._lost[i] += 1
+                error = _death(reply, agent.env_timeout)
             else:
                 value, error, warned, masked = pickle.loads(reply)
                 self._pass_on(warned)
-                if self._agent().action_masks is None:
-                    vars(self._agent())["action_masks"] = masked
+                if agent.action_masks is None:
+                    vars(agent)["action_masks"] = masked
                 if error is None:
-                    self._failures.delivered(i)
+                    self._lost[i], self._raised[i] = 0, max(0.0, self._raised[i] - 0.1)
                     return i, value
-                self._failures.raised(i, error)
+                if not isinstance(error, EnvError):  # a NaN or a model bug: a retry would hide it
+                    raise error
+                self._raised[i] += 1
+            self._warn_or_give_up(i, error)
             self._submit(i, message, again=True)
+
+    def _warn_or_give_up(self, i: int, error: EnvError) -> None:
+        if self._lost[i] + self._raised[i] >= 5:
+            raise EnvError(f"worker {i} keeps failing: {error}") from error
+        self._failures += 1
+        warnings.warn(
+            f"worker {i} failed, so its partial rollout is dropped and it starts afresh "
+            f"(failure {self._failures}): {error}",
+            WorkerWarning,
+            stacklevel=2,
+        )
 
     def _pass_on(self, warned: list[tuple[str, type[Warning]]]) -> None:
         for text, category in warned:

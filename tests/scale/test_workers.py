@@ -137,6 +137,20 @@ def test_an_env_that_keeps_failing_ends_the_run_and_leaves_a_usable_agent(
     assert learn(agent, 4).num_timesteps == before + 4
 
 
+def test_lost_workers_end_the_run_only_if_five_come_in_a_row(monkeypatch):
+    agent = learn(in_process(PPO(Counter, workers=1, n_envs=1, n_steps=4, seed=0)), 4)
+    wait, losses = agent.source.pool.wait, iter(([True] * 4 + [False]) * 2 + [True] * 5)
+
+    def lossy():
+        i, reply = wait()
+        return i, "killed" if next(losses) else reply
+
+    monkeypatch.setattr(agent.source.pool, "wait", lossy)
+    with pytest.warns(WorkerWarning), pytest.raises(EnvError, match="0 keeps failing: its process"):
+        learn(agent, 1000)
+    assert agent.num_timesteps == 12
+
+
 @pytest.mark.parametrize("cls", [PPO, A3C])
 @pytest.mark.parametrize(
     "fault, error", [(np.nan, NonFiniteError), (KeyboardInterrupt(), KeyboardInterrupt)]
