@@ -12,17 +12,16 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
 from functools import cache
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
 from .._agent.base import T
-from ..agent import Agent
+from .._agent.checkpoint import A
 from ..scale._torchrun import Ranks
 from ..scale._wire import call_in_child
 from ..scale._workers import Worker, Workers
@@ -101,10 +100,7 @@ class InProcess:
             worker.close()
 
 
-_A = TypeVar("_A", bound=Agent)
-
-
-def in_process(agent: _A) -> _A:  # The same agent.
+def in_process(agent: A) -> A:  # The same agent.
     """Run workers in this process, without Ray. `agent` must not have collected yet."""
     vars(agent)["open_source"] = lambda: Workers(agent, InProcess())
     return agent
@@ -116,30 +112,22 @@ class _Thread(Ranks):
     ) -> None:
         self.rank, self.size, self._mail, self._turn = rank, len(mail), mail, turn
 
-    @contextmanager
-    def _waiting(self) -> Iterator[None]:
-        state = torch.get_rng_state()
-        self._turn.release()
-        try:
-            yield
-        finally:
-            self._turn.acquire()
-            torch.set_rng_state(state)
-
     def _post(self, message: bytes | None) -> None:
         for boxes in self._mail:
             boxes[self.rank].put(message)
 
     def exchange(self, message: bytes) -> list[bytes]:
         self._post(message)
-        with self._waiting():
-            posts = [box.get() for box in self._mail[self.rank]]
+        state = torch.get_rng_state()
+        self._turn.release()
+        posts = [box.get() for box in self._mail[self.rank]]
+        self._turn.acquire()
+        torch.set_rng_state(state)
         if None in posts:
             for box in self._mail[self.rank]:
                 box.put(None)  # so that no later exchange waits either
-            raise RuntimeError(
-                f"rank {self.rank} waits for rank {posts.index(None)}, which has ended"
-            )
+            ended = posts.index(None)
+            raise RuntimeError(f"rank {self.rank} waits for rank {ended}, which has ended")
         return [post for post in posts if post is not None]
 
     def run(self, fn: Callable[[Ranks], T], outcome: Future[T]) -> None:
