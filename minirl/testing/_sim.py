@@ -11,10 +11,9 @@ import copyreg
 import functools
 import pickle
 import pkgutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import cloudpickle
 import numpy as np
@@ -23,6 +22,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils import _python_dispatch
 from torch.utils._pytree import tree_leaves, tree_map_only
 
+from .._agent.base import T
 from ..scale._wire import call_in_child
 
 # %% ../../nbs/reference/testing/sim.ipynb #e3d54ddd
@@ -276,19 +276,18 @@ _FACTORIES = """empty.memory_format empty_strided.default arange.default arange.
 arange.start_step eye.default eye.m linspace.default randperm.default randperm.generator""".split()
 _LAYERS = [f"{n}.{k}" for n in ("lstm", "gru", "rnn_tanh", "rnn_relu") for k in ("input", "data")]
 _CELLS = ["lstm_cell.default", "gru_cell.default"]
-_SETUP = "torch.utils.backend_registration:_setup_privateuseone_for_python_backend"
-# With SimTensor in these lists, optimisers and clipping take their `foreach` path, as on CUDA.
-_FOREACH_TYPES = [
-    "torch.optim.optimizer:_foreach_supported_types",
-    "torch.utils._foreach_utils:_foreach_supported_types",
-]
 
 
 @functools.cache  # Runs once, and keeps the library alive: its kernels would go with it.
 def _register() -> Any:
-    pkgutil.resolve_name(_SETUP)("sim", backend_module=_Backend())
-    for name in _FOREACH_TYPES:
-        pkgutil.resolve_name(name).append(SimTensor)
+    from torch.optim.optimizer import _foreach_supported_types as for_optimizers
+    from torch.utils._foreach_utils import _foreach_supported_types as for_clipping
+    from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
+
+    _setup_privateuseone_for_python_backend("sim", backend_module=_Backend())
+    # Optimisers and clipping now take their `foreach` path, as on CUDA.
+    for_optimizers.append(SimTensor)
+    for_clipping.append(SimTensor)  # type: ignore[arg-type]
     library: Any = torch.library.Library("aten", "IMPL")
     library.impl("_copy_from", _copy_from, "PrivateUse1")
     library.impl("_local_scalar_dense", lambda t: t.host.item(), "PrivateUse1")
@@ -351,57 +350,50 @@ def _on_device(x: Any) -> bool:
 def _is_array(x: Any) -> bool:
     return isinstance(x, list) or (isinstance(x, torch.Tensor | np.ndarray) and x.ndim > 0)
 
-
+# %% ../../nbs/reference/testing/sim.ipynb #5399ca31
 @dataclass
-class Crossings:
+class Crossings(TorchFunctionMode):
     """The number of copies to a device, and of reads that make the CPU wait for it."""
 
     uploads: int = 0
     reads: int = 0
 
-# %% ../../nbs/reference/testing/sim.ipynb #5399ca31
-class _Counter(TorchFunctionMode):
-    def __init__(self) -> None:
-        self.count = Crossings()
-
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         out = func(*args, **(kwargs or {}))
         name, args = getattr(func, "__name__", ""), (*args, *(kwargs or {}).values())
         if name in _WAITS or (name == "where" and len(args) == 1):
-            self.count.reads += _on_device(args[0])
+            self.reads += _on_device(args[0])
         elif name in _MOVES and isinstance(out, torch.Tensor):
-            self.copy(args[name == "new_tensor"], out)
+            self._copy(args[name == "new_tensor"], out)
         elif name == "copy_":
-            self.copy(args[1], out)
+            self._copy(args[1], out)
         elif name in ("__getitem__", "__setitem__"):
-            self.index(*args)
+            self._index(*args)
         return out
 
-    def copy(self, source: Any, target: torch.Tensor) -> None:
+    def _copy(self, source: Any, target: torch.Tensor) -> None:
         if not _on_device(source):
-            self.count.uploads += _on_device(target)
-            self.count.reads += sum(map(_on_device, tree_leaves(source)))  # A list of tensors.
+            self.uploads += _on_device(target)
+            self.reads += sum(map(_on_device, tree_leaves(source)))  # A list of tensors.
         elif not _on_device(target):
-            self.count.reads += 1
+            self.reads += 1
 
-    def index(self, tensor: torch.Tensor, key: Any, *values: Any) -> None:
+    def _index(self, tensor: torch.Tensor, key: Any, *values: Any) -> None:
         copies = [x for x in values if _is_array(x) or _on_device(x)]
         for value in copies:
-            self.copy(value, tensor)
+            self._copy(value, tensor)
         for i in key if isinstance(key, tuple) else [key]:
             if not _on_device(i):
-                self.count.uploads += _on_device(tensor) and _is_array(i)
+                self.uploads += _on_device(tensor) and _is_array(i)
             elif i.dtype == torch.bool:  # Filling a mask with one number needs no count of it.
-                self.count.reads += bool(copies or not values)
+                self.reads += bool(copies or not values)
             else:
-                self.count.reads += i.ndim == 0
+                self.reads += i.ndim == 0
 
 
-@contextmanager
-def count_crossings() -> Iterator[Crossings]:  # A context manager, which gives the count.
+def count_crossings() -> Crossings:  # A context manager, which gives the count.
     """Count the block's copies to any device as `uploads`, and its waits for one as `reads`."""
-    with _Counter() as counter:
-        yield counter.count
+    return Crossings()
 
 # %% ../../nbs/reference/testing/sim.ipynb #2512ba03
 def _on_sim(call: bytes) -> bytes:
@@ -412,21 +404,18 @@ def _on_sim(call: bytes) -> bytes:
     return bytes(cloudpickle.dumps(result))
 
 # %% ../../nbs/reference/testing/sim.ipynb #c58cc1d6
-_T = TypeVar("_T")
-
-
 def run_on_sim(
-    fn: Callable[..., _T],  # The function to run. It is pickled, and so is its result.
+    fn: Callable[..., T],  # The function to run. It is pickled, and so is its result.
     /,
     *args: Any,  # Passed to `fn`.
     timeout: float | None = 300,  # Seconds until a `TimeoutError`.
     **kwargs: Any,  # Passed to `fn`.
-) -> _T:  # What `fn` returned.
+) -> T:  # What `fn` returned.
     """Return `fn(*args, **kwargs)`, computed in a fresh process that has `sim:0` and `sim:1`.
 
     Tensors come back on the CPU. An exception is raised again here, with the child's traceback
     as a note. What the child printed is printed when it ends.
     """
     call = _on_sim, [cloudpickle.dumps((fn, args, kwargs))]
-    result: _T = pickle.loads(call_in_child(call, "On the simulated device", timeout)[0])
+    result: T = pickle.loads(call_in_child(call, "On the simulated device", timeout)[0])
     return result
