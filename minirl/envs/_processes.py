@@ -164,32 +164,29 @@ class _Line:
         return EnvError(f"env {index} failed in {self.doing}:\n{trace.rstrip()}")
 
 # %% ../../nbs/reference/envs/processes.ipynb #cfec8e28
-def _make_envs(lines: list[_Line]) -> None:
+_GRACE = 5  # the seconds that a busy env gets to close
+
+
+def _ask_all(lines: list[_Line], method: str) -> list[Exception]:
+    """Call each env's `method`, wait for them all, and return their errors."""
     problems = []
     for line in lines:
-        line.send(("_call", ("make_env", (), {})))
+        line.send(("_call", (method, (), {})))
     for line in lines:
         try:
             line.recv()
         except Exception as problem:
             problems.append(problem)
-    if problems:
-        raise problems[0]
+    return problems
 
 
 def _shut_down(lines: list[_Line]) -> None:
-    idle, busy = [x for x in lines if x.idle], [x for x in lines if not x.idle]
-    problems, deadline = [], time.monotonic() + 5
+    busy = [line for line in lines if not line.idle]
+    deadline = time.monotonic() + _GRACE
     try:
         for line in busy:
             line.process.terminate()
-        for line in idle:
-            line.send(("_call", ("close_env", (), {})))
-        for line in idle:
-            try:
-                line.recv()
-            except EnvError as problem:
-                problems.append(problem)
+        problems = _ask_all([line for line in lines if line.idle], "close_env")
         for line in busy:
             while line.process.is_alive() and time.monotonic() < deadline:
                 line.process.join(0.5)
@@ -198,8 +195,8 @@ def _shut_down(lines: list[_Line]) -> None:
         for line in lines:
             _kill(line.process)
             line.pipe.close()
-    for each in problems:
-        warnings.warn(str(each), RuntimeWarning, stacklevel=2)
+    for problem in problems:
+        warnings.warn(str(problem), RuntimeWarning, stacklevel=2)
 
 # %% ../../nbs/reference/envs/processes.ipynb #12ffbfd9
 class Processes(KeepsInfos, AsyncVectorEnv):
@@ -227,7 +224,8 @@ class Processes(KeepsInfos, AsyncVectorEnv):
             lines: Any = [_Line(i, *end, self.error_queue, timeout) for i, end in ends]
             self.parent_pipes = lines
             self._finalizer = Finalize(self, _shut_down, [lines], exitpriority=20)
-            _make_envs(lines)
+            if problems := _ask_all(lines, "make_env"):
+                raise problems[0]
         except (EOFError, ConnectionError):
             self.close()
             raise EnvError(

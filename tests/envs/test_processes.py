@@ -195,7 +195,8 @@ def test_a_fault_in_close_is_a_warning(name, board, impatient):
     assert sorted(board.read("closed")) == sorted(board.read("made"))
 
 
-def test_env_timeout_ends_an_env_that_no_signal_handler_can_reach(board, impatient):
+def test_env_timeout_ends_an_env_that_no_signal_handler_can_reach(board, impatient, monkeypatch):
+    monkeypatch.setattr("minirl.envs._processes._GRACE", 0.1)  # it would never close
     agent = PPO(partial(Doomed, board, "step", hang_in_c), **impatient("step", board))
     with pytest.raises(EnvError, match="env 1 timed out: step had not returned after 0.5 s"):
         agent.learn(1, progress_bar=False)
@@ -278,27 +279,31 @@ def test_an_env_may_use_torch_after_the_parents_thread_pool_has_run():
 
 
 SPAWN = """
-import multiprocessing, sys, gymnasium, minirl
+import multiprocessing, gymnasium, minirl
 from gymnasium.envs.classic_control import CartPoleEnv
 
 class FromANotebook(CartPoleEnv):
     def step(self, action):
         return super().step(action)[0], 7, True, False, {}
 
-multiprocessing.set_start_method(sys.argv[1])
 gymnasium.register("Notebook-v0", FromANotebook)
-agent = minirl.PPO("Notebook-v0", vector="async", n_envs=1, n_steps=2).learn(1, progress_bar=False)
-(child,) = multiprocessing.active_children()
-print(type(child).__name__, agent.history.episode_returns, child.pid)
+left_open = []
+for method in "spawn", "forkserver":
+    multiprocessing.set_start_method(method, force=True)
+    before = set(multiprocessing.active_children())
+    left_open.append(agent := minirl.PPO("Notebook-v0", vector="async", n_envs=1, n_steps=2))
+    agent.learn(1, progress_bar=False)
+    (child,) = set(multiprocessing.active_children()) - before
+    print(type(child).__name__, agent.history.episode_returns, child.pid)
 """
 
 
-@pytest.mark.parametrize("method, kind", [("spawn", "Spawn"), ("forkserver", "ForkServer")])
-def test_a_fresh_child_gets_an_env_that_no_file_defines_and_ends_with_the_program(method, kind):
-    done = subprocess.run([sys.executable, "-c", SPAWN, method], capture_output=True, text=True)
-    shown, _, pid = done.stdout.rpartition(" ")
-    assert (shown, done.stderr, done.returncode) == (f"{kind}Process [7.0, 7.0]", "", 0)
-    assert not is_running(int(pid))
+def test_a_fresh_child_gets_an_env_that_no_file_defines_and_ends_with_the_program():
+    done = subprocess.run([sys.executable, "-c", SPAWN], capture_output=True, text=True)
+    assert (done.stderr, done.returncode) == ("", 0)
+    for line, kind in zip(done.stdout.splitlines(), ["Spawn", "ForkServer"], strict=True):
+        shown, _, pid = line.rpartition(" ")
+        assert shown == f"{kind}Process [7.0, 7.0]" and not is_running(int(pid))
 
 
 @contextmanager
