@@ -24,7 +24,7 @@ from .._agent.watching import Callback, steps_bar
 from ..agent import Agent
 from ..parsing import count, parse, tuple_of
 from ._intervals import Interval, interval
-from ._jobs import Makers, checked_score, in_turn, side_by_side
+from ._jobs import Makers, Task, checked_score, side_by_side, train
 from ._plots import histories, plot, some_ended
 
 # %% ../../nbs/reference/tools/comparing.ipynb #87ab95a5
@@ -56,23 +56,21 @@ class Comparison:
     def _last(self, label: Any, key: str = "episode_return", default: float = math.nan) -> Any:
         return [run[key][-1] if len(run[key]) else default for run in self._histories[label]]
 
+    def _summary(self, label: Any) -> str:
+        scores = self.scores[label]
+        lacking = [run for run, x in zip(self._histories[label], scores) if not math.isfinite(x)]
+        if not lacking:
+            return _show(interval(scores))
+        what = "too few episodes" if some_ended(lacking) else "no episode"
+        return f"{what} ended in {len(lacking)} of {len(scores)}"
+
     def _rows(self) -> list[list[str]]:
-        rows, first = (
-            [["", "seeds", "score" if self._is_own else "final return", "difference"]],
-            None,
-        )
-        for label, scores in self.scores.items():
-            final = difference = ""
-            if missing := sum(not math.isfinite(score) for score in scores):
-                lacking = [run for run, x in zip(self._histories[label], scores) if math.isnan(x)]
-                what = "too few episodes" if some_ended(lacking) else "no episode"
-                final = f"{what} ended in {missing} of {len(scores)}"
-            else:
-                final = _show(interval(scores))
-                if first and all(map(math.isfinite, first)):
-                    difference = _show(interval(scores, minus=first), "+")
-            rows.append([_name(label), str(len(scores)), final, difference])
-            first = first or scores
+        rows = [["", "seeds", "score" if self._is_own else "final return", "difference"]]
+        first = next(iter(self.scores.values()))
+        for i, (label, scores) in enumerate(self.scores.items()):
+            comparable = i > 0 and all(map(math.isfinite, [*first, *scores]))
+            difference = _show(interval(scores, minus=first), "+") if comparable else ""
+            rows.append([_name(label), str(len(scores)), self._summary(label), difference])
         return rows
 
     def _caption(self) -> list[str]:
@@ -143,20 +141,22 @@ def train_all(
     if not listed or len(set(listed)) < len(listed):
         raise ValueError(f"seeds must be a count, or a list of different seeds, got {seeds}")
     tasks = [(label, seed) for seed in listed for label in makers]
-    agents, scores = dict[tuple[Any, int], Agent](), dict[tuple[Any, int], float]()
+    agents, scores = dict[Task, Agent](), dict[Task, float]()
 
-    def by_label(found: dict[tuple[Any, int], Any]) -> dict[Any, list[Any]]:
+    def by_label(found: dict[Task, Any]) -> dict[Any, list[Any]]:
         return {k: [found[k, seed] for seed in listed if (k, seed) in found] for k in makers}
 
     def advance(agent: Agent) -> None:
         bar.update(len(agents) * steps + min(agent.num_timesteps, steps) - bar.n)
 
-    work = makers, tasks, steps, partial(checked_score, score) if score else lambda agent: math.nan
-    callbacks = [advance, callback] if callback else [advance]
-    finished = in_turn(*work, *callbacks) if jobs == 1 else side_by_side(*work, jobs)
+    if jobs > 1:
+        finished = side_by_side(makers, tasks, steps, score, jobs)
+    else:
+        callbacks = [advance, callback] if callback else [advance]
+        finished = ((task, train(makers, task, steps, *callbacks), None) for task in tasks)
     with steps_bar(total=steps * len(tasks), desc="compare", leave=False) as bar, closing(finished):
         try:
-            for label, seed, agent, scoring in finished:
+            for (label, seed), agent, value in finished:
                 if agent.seed in (other.seed for other in by_label(agents)[label]):
                     raise ValueError(
                         f"two runs of {label!r} share a seed, so they are one sample. Make a new "
@@ -164,7 +164,8 @@ def train_all(
                     )
                 agents[label, seed] = agent
                 bar.update(len(agents) * steps - bar.n)
-                scores[label, seed] = scoring()
+                if score:  # last, so that a score that fails loses no run
+                    scores[label, seed] = checked_score(score, agent) if value is None else value
         except BaseException as error:
             if agents:
                 _rescue(error, by_label(agents))

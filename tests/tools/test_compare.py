@@ -14,6 +14,7 @@ from minirl import PPO
 from minirl.testing import trials
 from minirl.tools._comparing import Comparison
 from minirl.tools.style import figure
+from tests.helpers import learn
 
 ODD = ["price_$_per_$", "_x", r"$\nosuch$", "<b>&", "a|b", r"5\$"]
 
@@ -153,7 +154,15 @@ def test_the_finished_runs_outlive_a_crash_or_a_stop(error, jobs, tmp_path):
     assert [minirl.load(x).history["loss"] for x in sorted(folder.glob("*/*/agent.pt"))] == kept
 
 
-def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions():
+@pytest.fixture
+def gae():
+    def gae(*args, **kwargs):  # as in a notebook: no other process can import it
+        return -minirl.advantages.gae(*args, **kwargs)
+
+    return gae
+
+
+def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions(gae):
     class Own(PPO):
         def __post_init__(self):
             super().__post_init__()
@@ -162,9 +171,6 @@ def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions():
         def loss(self, batch, dist, values):
             terms, self.calls = super().loss(batch, dist, values), self.calls + 1
             return terms | {"loss": terms["loss"] + self.head(batch.obs).square().mean()}
-
-    def gae(*args, **kwargs):
-        return -minirl.advantages.gae(*args, **kwargs)
 
     def flipped(seed):
         with minirl.using(gae):
@@ -186,13 +192,14 @@ def test_jobs_change_no_number_and_take_lambdas_classes_ids_and_definitions():
         torch.testing.assert_close(a.parameters, b.parameters, rtol=0, atol=0)
     assert one.runs["own"][0].calls == two.runs["own"][0].calls > 0
     assert one.runs["plain"][0].history["loss"] != one.runs["flipped"][0].history["loss"]
-    with minirl.using(gae):
-        around = minirl.compare({"a": small}, 128, 1, jobs=2).runs["a"][0]
-    assert around.history["loss"] == one.runs["flipped"][0].history["loss"]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_score_that_fails_loses_no_run(jobs):
-    with pytest.raises(ZeroDivisionError) as caught:
-        minirl.compare({"a": small}, 64, 1, lambda agent: 1 / 0, jobs)
-    assert caught.value.runs["a"][0].num_timesteps == 64
+def test_a_score_that_fails_loses_no_run_and_definitions_around_the_call_apply(jobs, gae):
+    with minirl.using(gae):
+        expected = learn(small(0)).history["loss"]
+        with pytest.raises(ZeroDivisionError) as caught:
+            minirl.compare({"a": small}, 64, 1, lambda agent: 1 / 0, jobs)
+    (kept,) = caught.value.runs["a"]
+    assert kept.num_timesteps == 64
+    assert kept.history["loss"] == expected != learn(small(0)).history["loss"]
