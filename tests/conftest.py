@@ -29,11 +29,13 @@ def on_device(request):
     import torch
 
     from minirl.devices import resolve_device
-    from minirl.testing import run_on_sim
+    from tests.simserver import simulated
 
     name = request.config.getoption("--device")
     if name.startswith("sim"):
-        return lambda fn, *args: run_on_sim(fn, name, *args)
+        with simulated(name) as call:
+            yield call
+        return
     try:
         device = resolve_device(name)
     except ValueError as error:
@@ -45,7 +47,7 @@ def on_device(request):
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):  # TF32 keeps 3 digits.
             return fn(str(device), *args)
 
-    return call
+    yield call
 
 
 @pytest.fixture(autouse=True, scope="module")

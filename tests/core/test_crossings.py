@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 pytestmark = pytest.mark.gpu
+SMALL = {"n_envs": 2, "n_steps": 4, "n_epochs": 1, "net_arch": [4]}
 # Name: the env, the settings, and the uploads of an env step.
 CASES = {
     "vector": ("Pendulum-v1", {}, 1),
@@ -27,12 +28,8 @@ def count_all(device):
         space = gym.spaces.Tuple([image, env.observation_space])
         return gym.wrappers.TransformObservation(env, lambda x: (image.high, x), space)
 
-    def count(env, settings, n_steps, n_epochs):
-        sizes = {"n_envs": 2, "n_steps": n_steps, "batch_size": n_steps, "n_epochs": n_epochs}
-        agent = minirl.PPO(
-            env or pictures, device=device, net_arch=[4], seed=0, **sizes, **settings
-        )
-        agent.iterate()
+    def count(agent, n_steps, n_epochs):
+        agent.n_steps, agent.batch_size, agent.n_epochs = n_steps, n_steps, n_epochs
         with count_crossings() as acting:
             rollout = agent.collect()
         with count_crossings() as learning:
@@ -41,11 +38,13 @@ def count_all(device):
 
     found = {}
     for name, (env, settings, _) in CASES.items():
-        more = count(env, settings, 8, 2) - count(env, settings, 4, 1)  # 4 env and 2 gradient steps
+        agent = minirl.PPO(env or pictures, device=device, seed=0, **SMALL, **settings)
+        agent.iterate()
+        more = count(agent, 8, 2) - count(agent, 4, 1)  # 4 env and 2 gradient steps
         found[name] = (more / [4, 4, 2, 2]).tolist()
 
     def image_and_loss():
-        agent = minirl.PPO(pictures, device=device, n_envs=2, n_steps=4, n_epochs=1, seed=0)
+        agent = minirl.PPO(pictures, device=device, seed=0, **SMALL)
         (batch,) = agent.prepare(agent.collect()[0]).epoch()
         image = batch.blocks[0].obs[0]
         return image.is_cpu, image.dtype == torch.uint8, agent.backward(batch)["loss"]

@@ -56,7 +56,8 @@ def train_all(device):
         def make(env=env):
             return gym.wrappers.TimeLimit(Mixed() if env == "mixed" else gym.make(env), 4)
 
-        small = {"n_envs": 2, "n_steps": 6, "memory_size": 4, "net_arch": [8], "ent_coef": 0.01}
+        small = {"n_envs": 2, "n_steps": 6, "net_arch": [8], "ent_coef": 0.01}
+        small |= {"memory_size": 4} if memory else {}
         small |= {"n_epochs": 1, "batch_size": 6} if name == "PPO" else {}
         agent = getattr(minirl, name)(make, seed=0, device=device, memory=memory, **small, **more)
         (in_process(agent) if agent.workers else agent).learn(24, progress_bar=False)
@@ -82,15 +83,23 @@ def test_training_matches_the_cpu(on_device, pytestconfig):
     assert_close(on_device(train_all), train_all("cpu"), atol=tolerance, rtol=tolerance)
 
 
-@pytest.mark.parametrize("visible", [None, "", "0"])
-def test_auto_whatever_cuda_visible_devices_says(visible):
+AUTO = """
+import os, torch
+
+for visible in None, "", "0":  # each in a fork of its own, because CUDA reads it only once
+    if not os.fork():
+        os.environ.update({} if visible is None else {"CUDA_VISIBLE_DEVICES": visible})
+        from minirl.devices import resolve_device
+
+        os._exit((resolve_device("auto").type == "cuda") != torch.cuda.is_available())
+    assert os.wait()[1] == 0, visible
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_auto_whatever_cuda_visible_devices_says():
     env = {key: x for key, x in os.environ.items() if key != "CUDA_VISIBLE_DEVICES"}
-    env |= {} if visible is None else {"CUDA_VISIBLE_DEVICES": visible}
-    code = (
-        "import torch; from minirl.devices import resolve_device\n"
-        "assert (resolve_device('auto').type == 'cuda') == torch.cuda.is_available()"
-    )
-    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    subprocess.run([sys.executable, "-c", AUTO], env=env, check=True)
 
 
 @pytest.mark.parametrize("device", ["cuda:99", "mps:9", "gpu", "meta", None, 1.5])

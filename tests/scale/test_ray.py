@@ -89,46 +89,47 @@ def surroundings():
     return dict(os.environ), signal.getsignal(signal.SIGTERM), signal.getsignal(signal.SIGINT), in_c
 
 
-def with_the_users_ray(seen):
-    import ray
-
-    ray.init(num_cpus=1, include_dashboard=False)
-    with PPO("CartPole-v1", workers=1, n_envs=1, n_steps=8) as agent:
-        learn(agent, 8)
-    seen["users_ray_runs"] = ray.is_initialized()
-    ray.shutdown()
-
-
-def with_a_local_ray(seen, folder):
+def with_the_users_ray(seen, folder):
     import ray
 
     class Local(Obliging):  # as in a notebook: no worker can import it
         pass
 
-    gym.register("Local-v0", Local, kwargs={"folder": str(folder)})
-    settings = dict(workers=2, n_envs=3, n_steps=8, memory="gru", env_timeout=2, seed=0)
-    agent, other = PPO("Local-v0", **settings), A3C("CartPole-v1", workers=1, memory="gru", seed=0)
-    seen["built_without_ray"] = not ray.is_initialized()
-    signal.signal(signal.SIGTERM, lambda *_: None)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    before = surroundings()
-
     def callback(agent):
         agent.history.record("score", minirl.evaluate(agent, "CartPole-v1", episodes=1).mean)
         agent.save(folder / "agent.pt")
 
-    learn(agent, 48, callback=callback)
-    seen["guest"] = [surroundings() == before]
+    gym.register("Local-v0", Local, kwargs={"folder": str(folder)})
+    settings = dict(workers=2, n_envs=3, n_steps=8, memory="gru", env_timeout=2, seed=0)
+    ray.init(num_cpus=1, include_dashboard=False)
+    with PPO("Local-v0", **settings) as agent:
+        learn(agent, 48, callback=callback)
+        seen["pids"] = {int(path.name[4:]) for path in folder.glob("pid-*")} - {os.getpid()}
+        for harm in "SIGKILL", "hang":
+            order(folder, harm)
+            seen[harm] = learn(agent, 24)
+    seen["timesteps"] = agent.history["timesteps"]
+    seen["users_ray_runs"] = ray.is_initialized()
+    ray.shutdown()
     twin = in_process(PPO("CartPole-v1", **settings))
     learn(twin, 48)
     seen["weights"] = [x.policy.state_dict() for x in (minirl.load(folder / "agent.pt"), twin)]
-    seen["pids"] = {int(path.name[4:]) for path in folder.glob("pid-*")} - {os.getpid()}
-    for harm in "SIGKILL", "hang":
-        order(folder, harm)
-        seen[harm] = learn(agent, 24)
-    seen["timesteps"] = agent.history["timesteps"]
 
+
+def with_a_local_ray(seen):
+    import ray
+
+    agent, other = (
+        PPO("CartPole-v1", workers=1),
+        A3C("CartPole-v1", workers=1, memory="gru", seed=0),
+    )
+    seen["built_without_ray"] = not ray.is_initialized()
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    before = surroundings()
+    agent.source = agent.open_source()  # which starts Ray, and as yet no worker
     learn(other, 1)
+    seen["guest"] = [surroundings() == before]
     agent.close()
     seen["shared"] = ray.is_initialized(), learn(other, 1), other.history["staleness"][:]
     processes = neighbours()
@@ -144,9 +145,10 @@ def with_a_local_ray(seen, folder):
 
 
 def story(folder):
+    os.environ["RAY_worker_niceness"] = "0"  # or they starve while other tests run
     seen = {}
-    with_the_users_ray(seen)
-    story.left_open = with_a_local_ray(seen, folder)
+    with_the_users_ray(seen, folder)
+    story.left_open = with_a_local_ray(seen)
     return seen | {"at_exit": neighbours()}
 
 
