@@ -55,7 +55,6 @@ BUILDING = {
     "device": Flag(text, "cpu, auto, cuda[:N] or mps.", "cpu"),
 }
 _CONFIG = Flag(text, "A TOML file of these flags. Flags given here override it.")
-_ALGO = Flag(OPTIONS["algo"].parser, "The agent's class, if it is your own: module:Class.")
 _AGENT = {"config": _CONFIG, **BUILDING, **_setting_flags(), **BUILDING}
 _PATIENCE = Flag(number(0, above=True), "The seconds after which a call counts as a hang.", 20)
 TRAIN, DOCTOR = OPTIONS | _AGENT, {"algo": OPTIONS["algo"], "patience": _PATIENCE} | _AGENT
@@ -86,8 +85,6 @@ def arguments(line: Line, operand: str) -> dict[str, Any]:
     for word in (word for word in words if word.startswith("-")):
         name = word.lstrip("-").partition("=")[0].replace("-", "_")
         raise ValueError(unknown_setting(name, line.prog, list(line.flags), dashed))
-    if operand.startswith("--"):
-        return given
     if operand == "DIR...":
         return given | {"folders": words}
     if len(words) > 1 or (operand == "FILE" and not words):
@@ -111,7 +108,7 @@ def with_config(given: dict[str, Any], flags: Flags) -> dict[str, Any]:
 # %% ../../../nbs/reference/tools/cli/commands.ipynb #4de1b2d8
 ACTING = {
     "env": Flag(text, "The env, if it is not the stored one or is your own module:Env-id."),
-    "algo": _ALGO,
+    "algo": Flag(OPTIONS["algo"].parser, "The agent's class, if it is your own: module:Class."),
     "library_code": OPTIONS["library_code"],
     **BUILDING,
     "seed": Flag(count(0), "Seeds the env and the sampling. Without it, the seed is random."),
@@ -135,16 +132,15 @@ def _only(given: dict[str, Any], *names: str) -> dict[str, Any]:
 def _acting_agent(given: dict[str, Any]) -> Agent:
     path = _one_run(given["file"])
     data, options = read(path), _only(given, "env", "algo", "library_code", *BUILDING)
-    stored = data["env"]
     env = options.pop("env", None) if data["settings"].get("critic_keys") else None
     agent = load(path, **options)
     if env:  # it need not have the critic's keys, so the agent is not built on it
         agent.supply = EnvSupply(agent.supply.recipe.for_env(env, given.get("env_kwargs")))
     if not agent.supply.recipe.can_make:
+        was = f" (it was {data['env']})" if data["env"] else ""
         raise ValueError(
-            f"the env of {path} cannot be made from the file alone"
-            + (f" (it was {stored})" if stored else "")
-            + ". Name it with --env; one of your own is module:Env-id."
+            f"the env of {path} cannot be made from the file alone{was}. Name it with --env; one "
+            "of your own is module:Env-id."
         )
     return agent
 
@@ -157,15 +153,13 @@ EVALUATE = {
 
 
 def evaluate(given: dict[str, Any]) -> None:
-    """Score a saved agent on whole episodes."""
     with _acting_agent(given) as agent:
         options = _only(given, "episodes", "seed", "deterministic", "max_episode_steps")
         result = minirl.evaluate(agent, **options)
     (low, high), n = result.interval, len(result.returns)
     if given.get("json"):
-        found = {
-            name: getattr(result, name) for name in ("mean", "std", "cut", "returns", "lengths")
-        }
+        names = "mean", "std", "cut", "returns", "lengths"
+        found = {name: getattr(result, name) for name in names}
         print(json.dumps(found | {"interval": [low, high] if n > 1 else None}))
     else:
         print(
@@ -187,7 +181,6 @@ def _has_screen() -> bool:
 
 
 def play(given: dict[str, Any]) -> None:
-    """Show one episode, in a window or as an animation."""
     options = _only(given, "seed", "deterministic", "max_episode_steps")
     with _acting_agent(given) as agent:
         if "out" not in given and _has_screen():
@@ -205,7 +198,6 @@ PLOT = {
 
 
 def plot(given: dict[str, Any]) -> None:
-    """Draw the learning curves of runs. The seeds of one folder or label are averaged."""
     (found, notes), key = groups(given["folders"]), given.get("key", "episode_return")
     runs, (label, name) = sum(found.values(), []), labelled(given["folders"][0])
     stem = "diagnostics" if given.get("diagnostics") else "curve"
@@ -225,7 +217,6 @@ COMPARE = {"out": Flag(text, "Draw the curves too, in a .png, .svg or .pdf file.
 
 
 def compare(given: dict[str, Any]) -> None:
-    """Print each group's final return, and its difference from the first, with intervals."""
     from minirl.tools._comparing import Comparison
 
     found, notes = groups(given["folders"])
@@ -244,7 +235,6 @@ EXPORT = {
 
 
 def export(given: dict[str, Any]) -> None:
-    """Write a saved agent's policy in a form that runs without minirl."""
     path = _one_run(given["file"])
     agent = load(path, **_only(given, *_CODE))
     out = given.get("out") or path.with_suffix(".pt2")
@@ -263,7 +253,6 @@ def _is_env(name: str) -> bool:
 
 
 def doctor(given: dict[str, Any]) -> int:
-    """Say what went wrong in a run, or look for known pitfalls in an env and a model."""
     if "env" not in given:
         raise ValueError("name a run or an env, as in: minirl doctor CartPole-v1")
     name = given["env"]
@@ -285,10 +274,9 @@ PROBE = {
 }
 
 
-def probe(given: dict[str, Any]) -> int:
-    """Run a training script on the probe envs. A stop signal ends the script too."""
+def probe(given: dict[str, Any], script: list[str]) -> int:
     if "only" in given:
         given["only"] = [name.replace("-", " ") for name in given["only"]]
-    with StopRequest(grace=0):
-        report = probe_script(**given)
+    with StopRequest(grace=0):  # so that a stop signal ends the script too
+        report = probe_script(script, **given)
     return _verdict(report) or int(not report.passed)

@@ -6,12 +6,12 @@
 __all__ = ['COMMANDS', 'HELP', 'main']
 
 # %% ../../../nbs/reference/tools/cli/entry.ipynb #3e1c7c85
+import os
 import sys
 import sysconfig
 import traceback
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import minirl
@@ -51,16 +51,16 @@ def _run(name: str, words: list[str], script: list[str]) -> int:
     line.add_argument("-h", "--help", action="help", help="Show this help.")
     with imported(commands.with_config(commands.arguments(line, operand), line.flags)) as given:
         if name == "train":
-            return training.train(given | {"words": words})
-        return (
-            getattr(commands, name)(given | {"command": script} if name == "probe" else given) or 0
-        )
+            return training.train(given, words)
+        if name == "probe":
+            return commands.probe(given, script)
+        return getattr(commands, name)(given) or 0
 
 # %% ../../../nbs/reference/tools/cli/entry.ipynb #37fef056
 def _users_line(error: BaseException) -> str:
     """The deepest line of the traceback that is neither in minirl nor in an installed package."""
-    paths = [*sysconfig.get_paths().values(), Path(minirl.__file__).parent, "<"]
-    theirs = tuple(str(path) for path in paths if path != sys.prefix)
+    folders = [*minirl.__path__, *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])]
+    theirs = ("<", *(folder + os.sep for folder in folders))
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_globals is not globals() and not frame.f_code.co_filename.startswith(theirs):
             return f"\n  at {frame.f_code.co_filename}, line {line}"

@@ -209,8 +209,8 @@ class Line(argparse.ArgumentParser):
             form: Any = {"nargs": "+" if many else None, "metavar": kind, "action": _Take}
             if entry.parser is flag:
                 form |= {"nargs": "?", "const": "true"}
-                no = self.add_argument(dashed(f"no_{name}"), dest=name, action="store_false")
-                no.help, no.default = argparse.SUPPRESS, argparse.SUPPRESS
+                opposite = dashed(f"no_{name}")
+                self.add_argument(opposite, dest=name, action="store_false", help=argparse.SUPPRESS)
             self.add_argument(dashed(name), help=about.replace("%", "%%"), **form)
 
     def read(self) -> tuple[dict[str, Any], list[str]]:

@@ -10,9 +10,10 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..._agent.files import CheckpointError, PathLike, read, try_lock, writable, write_whole
 from ..._agent.history import RECENT, History
@@ -98,12 +99,13 @@ def reached(plan: dict[str, Any], history: History) -> float | None:
     return found
 
 
-class _Run(NamedTuple):
+@dataclass
+class _Run:
     path: Path
     history: History
     seed: int
     kind: Any = None  # equal for seeds that are as one plan made them
-    problem: str = ""  # why it is not finished
+    problem: str = ""  # why it is not averaged with the other seeds
 
 
 def _read(path: Path) -> _Run:
@@ -113,37 +115,38 @@ def _read(path: Path) -> _Run:
     return _Run(path.resolve(), history, seed, [data[key] for key in keys])
 
 
-def _survey(path: Path) -> tuple[dict[int, _Run], Any]:
-    """The seeds of a folder, and the kind that is as the plan has it."""
-    top, runs = RunFolder(path), {}
-    shared = top.read_plan()
-    for seed in top.seeds():
-        folder = top.of_seed(seed)
-        try:
-            run, plan = _read(folder.checkpoint), folder.read_plan() or shared
-        except (FileNotFoundError, CheckpointError):
-            problem = (
-                "its checkpoint is damaged"
-                if folder.checkpoint.exists()
-                else "it has no checkpoint"
-            )
-            runs[seed] = _Run(folder.checkpoint, History(), seed, problem=problem)
-            continue
-        *_, before, steps = 0, 0, *run.history["timesteps"]
-        total = plan.get("total_timesteps", 0)
-        if seed not in shared.get("seeds", [seed]):
-            run = run._replace(problem="the folder's plan did not start it")
-        elif steps < total and reached(plan, run.history) is None:
-            run = run._replace(problem=f"it is at {steps:,} of {total:,} steps")
-        budget = steps if before >= total > 0 else total  # it once had a larger one
-        runs[seed] = run._replace(
-            kind=[budget, plan.get("changes", []), plan.get("stop_reward"), *run.kind]
-        )
-    kinds, planned = (
-        [run.kind for run in runs.values() if not run.problem],
-        shared.get("total_timesteps"),
-    )
-    return runs, max(kinds, key=lambda x: (x[0] == planned, kinds.count(x), not x[1]), default=None)
+def _read_seed(top: RunFolder, seed: int) -> _Run:
+    folder, shared = top.of_seed(seed), top.read_plan()
+    try:
+        run = _read(folder.checkpoint)
+    except FileNotFoundError:
+        return _Run(folder.checkpoint, History(), seed, problem="it has no checkpoint")
+    except CheckpointError:
+        return _Run(folder.checkpoint, History(), seed, problem="its checkpoint is damaged")
+    plan = folder.read_plan() or shared
+    before, steps = [0, 0, *run.history["timesteps"]][-2:]
+    total = plan.get("total_timesteps", 0)
+    if seed not in shared.get("seeds", [seed]):
+        run.problem = "the folder's plan did not start it"
+    elif steps < total and reached(plan, run.history) is None:
+        run.problem = f"it is at {steps:,} of {total:,} steps"
+    budget = steps if before >= total > 0 else total  # it once had a larger one
+    run.kind = [budget, plan.get("changes", []), plan.get("stop_reward"), *run.kind]
+    return run
+
+
+def _survey(path: Path, has_label: bool) -> dict[str, _Run]:
+    """The seeds in a folder, by name. Without a label, only those of the usual kind belong."""
+    top = RunFolder(path)
+    runs = {f"seed-{seed}": _read_seed(top, seed) for seed in top.seeds()}
+    kinds = [run.kind for run in runs.values() if not run.problem]
+    if kinds and not has_label:  # the usual: as long as planned, then commonest, then unchanged
+        planned = top.read_plan().get("total_timesteps")
+        usual = max(kinds, key=lambda x: (x[0] == planned, kinds.count(x), not x[1]))
+        for run in runs.values():
+            if not run.problem and run.kind != usual:
+                run.problem = "its budget or settings differ"
+    return runs
 
 # %% ../../../nbs/reference/tools/cli/folders.ipynb #04e4434a
 def labelled(word: str) -> tuple[str, str]:
@@ -158,28 +161,18 @@ def checkpoint_of(name: str) -> Path:
     return path / "agent.pt" if path.is_dir() else path
 
 
-def _runs(words: list[str]) -> Iterator[tuple[Any, str, _Run, str]]:
-    """Each run, after its group's key and name, and before the reason why it is left out."""
-    survey = cache(_survey)
-    for label, name in map(labelled, words):
-        path = Path(name).expanduser().resolve()
-        runs, usual = survey(top := path)
-        seeds = {seed: str(Path(name, f"seed-{seed}")) for seed in runs}
-        if not (seeds or label) and path.name.startswith("seed-"):  # a shell expands r/seed-*
-            runs, usual = survey(top := path.parent)
-            seeds = {seed: name for seed in runs if path.name == f"seed-{seed}"}
-        if not seeds or RunFolder(top).checkpoint.exists() and top == path:
-            yield (
-                label or checkpoint_of(name).resolve(),
-                label or name,
-                _read(checkpoint_of(name)),
-                "",
-            )
-        for seed, own in seeds.items():
-            run = runs[seed]
-            differs = "" if label or run.kind == usual else "its budget or settings differ"
-            why = run.problem or differs
-            yield (run.path, own, run, why) if why else (label or top, label or name, run, "")
+def _runs(name: str, has_label: bool, survey: Any) -> Iterator[tuple[Path, str, _Run]]:
+    """Each run that `name` stands for, after the path of its group and a name for it alone."""
+    path = Path(name).expanduser().resolve()
+    seeds = survey(path, has_label)
+    is_a_seed = not (seeds or has_label) and path.name.startswith("seed-")  # a shell's r/seed-*
+    if is_a_seed and (run := survey(path.parent, False).get(path.name)):
+        yield path.parent, name, run
+    elif not seeds or RunFolder(path).checkpoint.exists():
+        run = _read(checkpoint_of(name))
+        yield run.path, name, run
+    for folder, run in seeds.items():
+        yield path, str(Path(name, folder)), run
 
 
 def groups(words: list[str]) -> tuple[dict[str, list[History]], list[str]]:
@@ -187,16 +180,19 @@ def groups(words: list[str]) -> tuple[dict[str, list[History]], list[str]]:
     if not words:
         raise ValueError("name the folder of a run, or several")
     names, found, notes = dict[Any, str](), dict[Any, dict[int, _Run]](), []
-    for key, name, run, why in _runs(words):
-        if why:
-            notes.append(f"{name} is not averaged with the other seeds: {why}.")
-            if not run.history["timesteps"]:
-                continue
-        names.setdefault(key, name)
-        if found.setdefault(key, {}).setdefault(run.seed, run).path != run.path:
-            raise ValueError(
-                f"{name!r} has two runs with seed {run.seed}, which are not independent samples"
-            )
+    survey = cache(_survey)
+    for label, typed in map(labelled, words):
+        for path, own_name, run in _runs(typed, bool(label), survey):
+            key, name = (run.path, own_name) if run.problem else (label or path, label or typed)
+            if run.problem:
+                notes.append(f"{name} is not averaged with the other seeds: {run.problem}.")
+                if not run.history["timesteps"]:
+                    continue
+            names.setdefault(key, name)
+            if found.setdefault(key, {}).setdefault(run.seed, run).path != run.path:
+                raise ValueError(
+                    f"{name!r} has two runs with seed {run.seed}, which are not independent samples"
+                )
     if not found:
         raise ValueError(" ".join(["there is no run to show.", *notes]))
     result = dict[str, list[History]]()

@@ -16,7 +16,7 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -136,7 +136,7 @@ def _folder(given: dict[str, Any]) -> RunFolder:
         raise ValueError("name an env, as in: minirl train CartPole-v1")
     env = re.split("[:/]", given.get("env", ""))[-1]
     algo = algorithm(given.get("algo", "ppo")).__name__.lower()
-    parts = env, algo, given.get("seed"), "seeds" if "seeds" in given else None
+    parts = env, algo, given.get("seed"), "seeds" if given.get("seeds") else None
     return RunFolder(given.get("out") or "runs/" + "-".join(str(p) for p in parts if p is not None))
 
 
@@ -146,22 +146,24 @@ def _resumes(run: RunFolder, given: dict[str, Any]) -> bool:
 
 def _seeds(top: RunFolder, given: dict[str, Any]) -> list[int]:
     """The seeds to train, or none if `top` is the folder of a single run."""
-    if "seeds" not in given:
-        if _resumes(top, given) or not (there := top.seeds()):
-            return []
-        if not given.get("resume"):
-            raise FileExistsError(
-                f"{top.path} holds several seeds, which a single run would hide. Give --seeds or "
-                "--resume, or choose another --out."
-            )
-        return there if given.get("seed") is None else [given["seed"]]
-    there = top.seeds() if given.get("resume") else []
-    if given["seeds"] > 100:
-        raise ValueError(f"--seeds counts runs, up to 100. Did you mean --seed {given['seeds']}?")
+    n, first = given.get("seeds"), given.get("seed")
+    if n and n > 100:
+        raise ValueError(f"--seeds counts runs, up to 100. Did you mean --seed {n}?")
     if _resumes(top, given):
-        raise ValueError(f"{top.path} holds a single run: resume it without --seeds")
-    first = min(there, default=0) if given.get("seed") is None else given["seed"]
-    return list(range(first, first + given["seeds"]))
+        if n:
+            raise ValueError(f"{top.path} holds a single run: resume it without --seeds")
+        return []
+    there = top.seeds()
+    if n:
+        if first is None:
+            first = there[0] if there and given.get("resume") else 0
+        return list(range(first, first + n))
+    if there and not given.get("resume"):
+        raise FileExistsError(
+            f"{top.path} holds several seeds, which a single run would hide. Give --seeds or "
+            "--resume, or choose another --out."
+        )
+    return [first] if there and first is not None else there
 
 
 def _check_free(run: RunFolder, given: dict[str, Any]) -> None:
@@ -236,13 +238,13 @@ def _learn(
     callbacks: list[Callback] = [*logs, saver, under_way]
     if every := plan["eval_every"]:
         callbacks.insert(0, EvalCallback(every, plan["eval_episodes"], best=run.path / "best.pt"))
-    if not (bar := show and sys.stderr.isatty()) and show:
+    has_terminal = sys.stderr.isatty()
+    if show and not has_terminal:
         callbacks.append(_progress_lines())
+    steps = max(0, plan["total_timesteps"] - agent.num_timesteps) if plan["reached"] is None else 0
     with StopRequest() as stop:
         try:
-            left = max(0, plan["total_timesteps"] - agent.num_timesteps)
-            steps = left if plan["reached"] is None else 0
-            agent.learn(steps, [*callbacks, stop], bar, plan["stop_reward"])
+            agent.learn(steps, [*callbacks, stop], show and has_terminal, plan["stop_reward"])
         except (Exception, KeyboardInterrupt):
             if stop.signal is None:
                 raise
@@ -259,43 +261,37 @@ def _learn(
     return stop.signal
 
 # %% ../../../nbs/reference/tools/cli/training.ipynb #2bbb9f0d
-def _n_changes(run: RunFolder) -> int:
-    return len(run.read_plan().get("changes", []))
-
-
-def _agents(top: RunFolder, chosen: list[int], given: Any) -> Iterator[tuple[RunFolder, Agent]]:
-    """The agent of each run, resumed ones first. New ones are like the least changed."""
-    seeds = {top.of_seed(seed): {"seed": seed} for seed in chosen} or {top: {}}
+def _agents(runs: dict[RunFolder, dict[str, Any]]) -> Iterator[tuple[RunFolder, Agent]]:
+    """The agent of each run, from its flags. Resumed ones come first, in order of changes."""
+    resumed = [run for run, given in runs.items() if _resumes(run, given)]
+    resumed.sort(key=lambda run: len(run.read_plan().get("changes", [])))
     first = None
-    for run in sorted(seeds, key=lambda run: _n_changes(run) if _resumes(run, given) else math.inf):
-        _check_free(run, given)
-        if first and not _resumes(run, given):
-            agent = dataclasses.replace(first, **dict(first.settings, **seeds[run]))
+    for run in resumed + [run for run in runs if run not in resumed]:
+        if first is None or run in resumed:
+            agent = _agent(run, runs[run])
         else:
-            agent = _agent(run, given | seeds[run])
+            agent = dataclasses.replace(first, **dict(first.settings, seed=runs[run]["seed"]))
         first = first or agent
         yield run, agent
 
 
 def _plan_of(run: RunFolder, agent: Agent, given: dict[str, Any], *others: RunFolder) -> Any:
     """A run's plan. Its `reached` is the `stop_reward` that it has met, if that still counts."""
-    plan, met = _plan(given, run, *others), None
-    plan["changes"] = []
+    plan = _plan(given, run, *others) | {"changes": [], "reached": None}
     if _resumes(run, given):
         stored, recipe, old = read(run.checkpoint), agent.supply.recipe, run.read_plan()
         was = stored["settings"] | {"env": (stored["env"], stored["env_kwargs"])}
         now = contents(agent)["settings"] | {"env": (recipe.origin[0], recipe.kwargs)}
-        new = {k: str(now[k]) for k in was.keys() & now.keys() if was[k] != now[k]}
-        step = agent.num_timesteps and min(
-            agent.num_timesteps, old.get("total_timesteps", math.inf)
-        )
-        plan["changes"] = old.get("changes", []) + [[step, *pair] for pair in sorted(new.items())]
-        if plan["stop_reward"] is not None and "env" not in new:
-            met = reached(old, agent.history)
-    return plan | {"reached": met if met is not None and met >= plan["stop_reward"] else None}
+        changed = sorted(name for name in was.keys() & now.keys() if was[name] != now[name])
+        step = min(agent.num_timesteps, old.get("total_timesteps", math.inf))
+        plan["changes"] = old.get("changes", []) + [[step, k, str(now[k])] for k in changed]
+        met, target = reached(old, agent.history), plan["stop_reward"]
+        if None not in (met, target) and met >= target and "env" not in changed:
+            plan["reached"] = met
+    return plan
 
-
-def _train_each(agents: dict[RunFolder, Agent], plans: Any, show: bool, on_trial: ExitStack) -> int:
+# %% ../../../nbs/reference/tools/cli/training.ipynb #ae2c5cc7
+def _in_turn(agents: dict[RunFolder, Agent], plans: Any, show: bool, on_trial: ExitStack) -> int:
     kept = any(agent.num_timesteps for agent in agents.values())
 
     def under_way(agent: Agent) -> None:
@@ -317,83 +313,80 @@ def _train_each(agents: dict[RunFolder, Agent], plans: Any, show: bool, on_trial
                 error.add_note(f"The run is kept in {run.path}: continue with --resume.")
             raise
         if leader:
-            why = stopped and f"Stopped by {signal.Signals(stopped).name}: continue with --resume. "
-            print(f"{why or ''}Saved {run.checkpoint} at {_status(agent)}")
+            print(f"Saved {run.checkpoint} at {_status(agent)}")
         if stopped:
-            return 128 + stopped
+            return stopped
     return 0
 
-# %% ../../../nbs/reference/tools/cli/training.ipynb #ae2c5cc7
-def _side_by_side(lines: list[list[str]], jobs: int, meanwhile: Callable[[], None]) -> int:
-    running, status = list[subprocess.Popen[bytes]](), 0
+
+_EMPTY_LOG = len("timesteps,episode_return\n")  # bytes
+
+
+def _apart(agents: dict[RunFolder, Agent], words: Any, jobs: int, on_trial: ExitStack) -> int:
+    command = [sys.executable, "-m", "minirl", "train", *words]
+    command += "--resume --no-overwrite --no-progress-bar --seeds none --jobs 1".split()
+    waiting = [[*command, f"--out={run.path}", f"--seed={agents[run].seed}"] for run in agents]
+    logs = [run.path / "history.csv" for run in agents]
     env = {"OMP_WAIT_POLICY": "PASSIVE", **os.environ}  # idle threads must not hold a core
+    children: list[subprocess.Popen[bytes]] = []
     with StopRequest() as stop:
         stop.hold()
-        while lines or running:
-            if stop.signal and status != 128 + stop.signal:
-                status = 128 + stop.signal
-                for child in running:
-                    child.terminate()
-            if status:
-                lines = []
-            if lines and len(running) < jobs:
-                command = [sys.executable, "-m", "minirl", "train", *lines.pop(0)]
-                running.append(subprocess.Popen(command, env=env, start_new_session=True))
-            time.sleep(0.05)
-            for child in [child for child in running if child.poll() is not None]:
-                running.remove(child)
-                status = status or int(child.returncode != 0)
-            meanwhile()
-    return status
-
-
-def _train_apart(agents: dict[RunFolder, Agent], words: Any, jobs: int, on_trial: ExitStack) -> int:
-    def keep_if_under_way() -> None:
-        for log in (run.path / "history.csv" for run in agents):
-            if log.exists() and log.stat().st_size > len("timesteps,episode_return\n"):
+        while stop.signal is None:
+            statuses = [child.poll() for child in children]  # None while it runs
+            if any(log.exists() and log.stat().st_size > _EMPTY_LOG for log in logs):
                 on_trial.close()
-
-    alone = [*words, *"--resume --no-overwrite --no-progress-bar --seeds none --jobs 1".split()]
-    lines = [[*alone, f"--out={run.path}", f"--seed={agent.seed}"] for run, agent in agents.items()]
-    if (status := _side_by_side(lines, jobs, keep_if_under_way)) == 1:
+            if waiting and not any(statuses) and statuses.count(None) < jobs:
+                children.append(subprocess.Popen(waiting.pop(0), env=env, start_new_session=True))
+            elif None not in statuses:
+                break
+            time.sleep(0.05)
+        for child in children:
+            child.terminate()
+        failed = [child for child in children if child.wait()]
+    if failed and not stop.signal:
         raise RuntimeError("a seed failed, for the reason above")
-    return status
+    return stop.signal or 0
 
 # %% ../../../nbs/reference/tools/cli/training.ipynb #b79d3c81
-def train(given: dict[str, Any]) -> int:
-    """Train an agent, or one for each seed, and keep the run in a folder."""
-    given = {name: x for name, x in given.items() if (name, x) != ("seeds", None)}
-    top, words, jobs = _folder(given), given.pop("words", []), given.get("jobs", 1)
+def train(given: dict[str, Any], words: Sequence[str] = ()) -> int:
+    """Do what the flags `given` ask. `words` is how they were typed, for `--jobs` to repeat."""
+    top, jobs, resume = _folder(given), given.get("jobs", 1), given.get("resume")
     seeds = _seeds(top, given)
     if jobs > 1 and (not seeds or "RANK" in os.environ):
         raise ValueError("--jobs trains seeds in parallel: it needs --seeds, and no torchrun")
-    is_whole = seeds and ("seeds" in given or given.get("seed") is None)
-    others = [*map(top.of_seed, top.seeds()), top] if is_whole else []
-    for run in others:
+    runs = {top.of_seed(seed): given | {"seed": seed} for seed in seeds} or {top: given}
+    is_whole = seeds and (given.get("seeds") or given.get("seed") is None)  # not one seed of many
+    others = [seed for seed in top.seeds() if seed not in seeds] if is_whole else []
+    folders = [top, *map(top.of_seed, others), *runs] if is_whole else [*runs]
+    for run in folders:
         _check_free(run, given)
     with ExitStack() as stack, ExitStack() as locks, ExitStack() as on_trial:
-        agents = {run: stack.enter_context(agent) for run, agent in _agents(top, seeds, given)}
-        (first, agent), *_ = agents.items()
+        agents = {run: stack.enter_context(agent) for run, agent in _agents(runs)}
+        first = next(iter(agents))
+        peers = agents[first].peers
         plans = {run: _plan_of(run, agent, given, top, first) for run, agent in agents.items()}
-        planned = {*seeds, *(top.seeds() if seeds and given.get("resume") else ())}
-        shared = _plan(given if planned == {*seeds} else {"resume": True}, top, first)
-        agent.peers.gather(None)  # every learner has looked at the folder before one writes to it
+        if is_whole:  # flags change the folder's own plan only if every seed gets them
+            kept = others if resume else []
+            shared = _plan({"resume": True} if kept else given, top, first)
+            plans = {top: shared | {"seeds": sorted(seeds + kept)}} | plans
+        peers.gather(None)  # every learner has looked at the folder before one writes to it
         with StopRequest() as stop:
             stop.hold()
-            folders = {run.path: run for run in [*others, *agents]} if not agent.peers.rank else {}
-            for run in folders.values():
-                (stack if run is top else locks).enter_context(run.claimed())
-                if not (_resumes(run, given) or given.get("resume") and run is top and seeds):
-                    on_trial.enter_context(run.replacing())
-            if folders and is_whole:
-                top.write_plan(shared | {"seeds": sorted(planned)})
-            for run, agent in agents.items() if folders else ():
-                run.write_plan(plans[run])
-                agent.save(run.checkpoint)
-        if stop.signal:
-            print(f"Stopped by {signal.Signals(stop.signal).name}: continue with --resume.")
-            return 128 + stop.signal
-        if jobs == 1:
-            return _train_each(agents, plans, given.get("progress_bar", True), on_trial)
-        locks.close()
-        return _train_apart(agents, words, jobs, on_trial)
+            if peers.rank == 0:
+                for run in folders:
+                    (stack if run is top else locks).enter_context(run.claimed())
+                    if not resume or (run in runs and not _resumes(run, given)):
+                        on_trial.enter_context(run.replacing())
+                for run, plan in plans.items():
+                    run.write_plan(plan)
+                for run, agent in agents.items():
+                    agent.save(run.checkpoint)
+        stopped = stop.signal
+        if not stopped and jobs == 1:
+            stopped = _in_turn(agents, plans, given.get("progress_bar", True), on_trial)
+        elif not stopped:
+            locks.close()  # each seed's command locks its own folder
+            stopped = _apart(agents, words, jobs, on_trial)
+    if stopped and peers.rank == 0:
+        print(f"Stopped by {signal.Signals(stopped).name}: continue with --resume.")
+    return 128 + stopped if stopped else 0
