@@ -27,15 +27,12 @@ from ..parsing import count, parse
 from ._evaluation import play_episodes
 
 # %% ../../nbs/reference/tools/animation.ipynb #ec1fd75e
-_FORMATS = {".gif": "GIF", ".webp": "WEBP", ".png": "PNG"}
-
-
 def _format(path: PathLike) -> str:
-    if (suffix := os.path.splitext(path)[1].lower()) not in _FORMATS:
-        raise ValueError(
-            f"cannot save an animation as {os.fspath(path)!r}: use .gif, .webp or .png"
-        )
-    return _FORMATS[suffix]
+    name = os.fspath(path)
+    kind = os.path.splitext(name)[1][1:].upper()
+    if kind not in ("GIF", "WEBP", "PNG"):
+        raise ValueError(f"cannot save an animation as {name!r}: use .gif, .webp or .png")
+    return kind
 
 
 @dataclass(frozen=True, repr=False)
@@ -156,7 +153,7 @@ def play(
     return animation
 
 
-def watch(agent: BaseAgent, env: EnvLike | None = None, **options: Any) -> float:
+def watch(agent: BaseAgent, **options: Any) -> float:
     """Play one episode in the env's own window, and give its return. Takes `evaluate`'s options."""
-    with _rendering(agent, env, "human") as made:
+    with _rendering(agent, None, "human") as made:
         return play_episodes(agent, made, 1, **options).mean

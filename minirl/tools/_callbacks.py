@@ -13,7 +13,6 @@ import sys
 import time
 import warnings
 import weakref
-from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from statistics import fmean
@@ -35,19 +34,17 @@ def _due(agent: BaseAgent, every: int) -> bool:
     return now // every > before // every
 
 # %% ../../nbs/reference/tools/callbacks.ipynb #22275229
-def _earlier_weights(path: Path, agent: BaseAgent) -> Any:
-    """The weights at `path`, if its first update shows them to be from `agent`'s own run."""
-    with suppress(OSError, CheckpointError, LookupError):
+def _earlier_score(path: Path, agent: BaseAgent, options: dict[str, Any]) -> float:
+    """What the weights at `path` score now, if its first update shows them to be of this run."""
+    try:
         data = read(path)
-        if data["history"]["columns"]["loss"][0].item() == agent.history["loss"][0]:
-            return data["state"]["policy"]
-    return None
-
-
-def _score_with(weights: Any, agent: BaseAgent, options: dict[str, Any]) -> float:
+        if data["history"]["columns"]["loss"][0].item() != agent.history["loss"][0]:
+            return -math.inf
+    except (OSError, CheckpointError, LookupError):
+        return -math.inf
     own = deepcopy(agent.policy.state_dict())  # not every model can be copied itself
     try:
-        load_weights(agent.policy, weights)
+        load_weights(agent.policy, data["state"]["policy"])
         return evaluate(agent, **options).mean
     finally:
         load_weights(agent.policy, own)
@@ -87,8 +84,7 @@ class EvalCallback:
         if not _due(agent, self.every):
             return
         if self.best and self._history is not agent.history:
-            earlier = _earlier_weights(self.best, agent)
-            self._to_beat = _score_with(earlier, agent, self.options) if earlier else -math.inf
+            self._to_beat = _earlier_score(self.best, agent, self.options)
             self._history = agent.history
         result = evaluate(agent, **self.options)
         agent.history.record("eval/return", result.mean)
@@ -150,10 +146,8 @@ class CSVLogger:
                 self._write(agent.history)
         except PermissionError:
             self._left = None
-            warnings.warn(
-                f"{self.path} is locked, perhaps by a spreadsheet, and will catch up later",
-                stacklevel=1,
-            )
+            message = f"{self.path} is locked, perhaps by a spreadsheet, and will catch up later"
+            warnings.warn(message, stacklevel=1)
 
     def _state(self, history: History) -> object:
         file = self.path.stat()

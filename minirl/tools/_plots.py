@@ -54,20 +54,18 @@ def _points(run: Run, key: str) -> tuple[Array, Array]:
     return x[np.isfinite(y)], y[np.isfinite(y)]
 
 
-def _label(ax: Axes, key: str) -> None:
-    words = key.replace("_", " ") if re.fullmatch(r"[a-z]+(_[a-z]+)*", key) else key
-    ax.set_xlabel("env steps")
-    ax.set_ylabel(words, parse_math=False)
-    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
-    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
-
-
 def some_ended(runs: Sequence[Run]) -> bool:
     """Has any episode ended in these `runs`?"""
     return any(getattr(run, "episode_returns", ()) for run in runs)
 
 
-def _say_if_empty(ax: Axes, key: str, runs: Sequence[Run]) -> None:
+def _label(ax: Axes, key: str, runs: Sequence[Run]) -> None:
+    """Name the axes, and say why they are empty if they are."""
+    name = key.replace("_", " ") if re.fullmatch(r"[a-z]+(_[a-z]+)*", key) else key
+    ax.set_xlabel("env steps")
+    ax.set_ylabel(name, parse_math=False)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
     if not any(np.size(line.get_xdata()) for line in ax.lines):
         words = "too few episodes have ended" if some_ended(runs) else "no episode has ended"
         words = words if key.startswith("episode_") else "no values"
@@ -81,8 +79,7 @@ def _draw_metric(ax: Axes, history: Any, key: str) -> None:
         ax.scatter(*dots, s=5, color=GREY, alpha=0.25, linewidths=0)
     x, y = _points(history, key)
     ax.plot(x, y, color=BLUE, marker="o" if len(x) < 12 else "", markersize=3)
-    _label(ax, key)
-    _say_if_empty(ax, key, [history])
+    _label(ax, key, [history])
 
 
 def plot_history(history: Run, keys: Sequence[str], path: PathLike | None = None) -> Figure:
@@ -172,7 +169,6 @@ def plot(
     ax = ax or figure()[1]
     for label, group in groups.items():
         _draw_group(ax, str(label), group, key)
-    _label(ax, key)
-    _say_if_empty(ax, key, sum(groups.values(), []))
+    _label(ax, key, sum(groups.values(), []))
     _legend(ax)
     return finish(ax.figure.figure, path)

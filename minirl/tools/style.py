@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
@@ -44,15 +45,10 @@ class _StyledAxes(Axes):
         self.set_axisbelow(True)
 
     def set_title(self, *args: Any, **kwargs: Any) -> Text:
-        return super().set_title(*args, **{"size": 10.5, **_spelt_out(kwargs)})
+        return super().set_title(*args, **{"fontsize": 10.5, **normalize_kwargs(kwargs, Text)})
 
     def legend(self, *args: Any, **kwargs: Any) -> Legend:
         return super().legend(*args, **{"edgecolor": "none", "handlelength": 2.6, **kwargs})
-
-
-def _spelt_out(kwargs: dict[str, Any]) -> dict[str, Any]:
-    """Matplotlib refuses `size` and its alias `fontsize` together."""
-    return {"size" if key == "fontsize" else key: value for key, value in kwargs.items()}
 
 # %% ../../nbs/reference/tools/style.ipynb #e1a0cbbf
 def figure(
