@@ -277,7 +277,7 @@ def _agents(runs: dict[RunFolder, dict[str, Any]]) -> Iterator[tuple[RunFolder, 
 
 def _plan_of(run: RunFolder, agent: Agent, given: dict[str, Any], *others: RunFolder) -> Any:
     """A run's plan. Its `reached` is the `stop_reward` that it has met, if that still counts."""
-    plan = _plan(given, run, *others) | {"changes": [], "reached": None}
+    plan: dict[str, Any] = _plan(given, run, *others) | {"changes": [], "reached": None}
     if _resumes(run, given):
         stored, recipe, old = read(run.checkpoint), agent.supply.recipe, run.read_plan()
         was = stored["settings"] | {"env": (stored["env"], stored["env_kwargs"])}
@@ -286,7 +286,7 @@ def _plan_of(run: RunFolder, agent: Agent, given: dict[str, Any], *others: RunFo
         step = min(agent.num_timesteps, old.get("total_timesteps", math.inf))
         plan["changes"] = old.get("changes", []) + [[step, k, str(now[k])] for k in changed]
         met, target = reached(old, agent.history), plan["stop_reward"]
-        if None not in (met, target) and met >= target and "env" not in changed:
+        if met is not None and target is not None and met >= target and "env" not in changed:
             plan["reached"] = met
     return plan
 
