@@ -205,7 +205,8 @@ def test_runs_with_no_episode_are_drawn_without_a_mean():
 
 def test_a_saved_figure_is_not_left_open(tmp_path):
     learn(make(), 1).history.plot("entropy", "loss", path=tmp_path / "new" / "curve.png")
-    assert Image.open(tmp_path / "new" / "curve.png").format == "PNG" and not plt.get_fignums()
+    with Image.open(tmp_path / "new" / "curve.png") as image:
+        assert image.format == "PNG" and not plt.get_fignums()
 
 
 @pytest.mark.parametrize("suffix", [".gif", ".webp", ".png"])
@@ -223,8 +224,8 @@ def test_a_live_plot_outside_a_notebook_only_warns():
 def test_in_a_real_kernel_each_figure_appears_once(monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     cells = [
-        "import minirl; a = minirl.PG('CartPole-v1', seed=0, n_steps=30)",
-        "import minirl.tools; a.learn(4000, minirl.tools.LivePlot(seconds=1e6), False);",
+        "import minirl; a = minirl.PG('CartPole-v1', seed=0, n_envs=2, n_steps=30)",
+        "import minirl.tools; a.learn(1000, minirl.tools.LivePlot(seconds=1e6), False);",
         "a.history.plot()",
         "fig = a.history.plot()",
         "import matplotlib.pyplot as plt; minirl.plot(a, ax=plt.subplots()[1])",

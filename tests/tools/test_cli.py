@@ -5,7 +5,9 @@ import os
 import shlex
 import shutil
 import signal
+import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import gymnasium as gym
@@ -16,6 +18,7 @@ from PIL import Image
 import minirl
 from minirl._agent import files as archive
 from minirl.settings import specs
+from minirl.testing._doctor import examination
 from minirl.tools._cli import commands
 from minirl.tools._cli.entry import COMMANDS, main
 from minirl.tools._cli.flags import read_config
@@ -122,9 +125,12 @@ def test_every_command_has_help_and_every_setting_a_flag(ok):
         ("--ent-coef '[(0, 0.1), (50, 0)]'", {"ent_coef": [(0, 0.1), (50, 0)]}),
         ("--ent-coef 0:0.1 50:0", {"ent_coef": [(0, 0.1), (50, 0)]}),
         ("--gamma 0.5 -gamma 1", {"gamma": 1}),
-        (
+        pytest.param(
             "--log_std_init -1e0 --info-keywords=won",
             {"log_std_init": -1, "info_keywords": ("won",)},
+            marks=pytest.mark.filterwarnings(
+                "ignore:log_std_init=-1.0 has no effect", "ignore:info_keywords. no episode"
+            ),
         ),
     ],
 )
@@ -183,7 +189,7 @@ def test_bad_input_gets_a_short_error_and_writes_nothing(fails, line, words):
 
 
 def test_a_missing_extra_is_named_before_any_work(ok, fails, monkeypatch):
-    ok(f"train CartPole-v1 {SMALL}")
+    ok(f"train CartPole-v1 --algo pg {SMALL}")
     for name in "tensorboard", "onnxscript":
         monkeypatch.setitem(sys.modules, name, None)
     assert "pip install tensorboard" in fails("train CartPole-v1 --tensorboard")
@@ -302,6 +308,12 @@ def test_a_message_from_the_users_code_is_not_rewritten(fails):
     assert f"OSError: {said}\n" in fails("train robot:Arm-v0")
 
 
+def test_the_users_line_is_named_in_a_path_that_begins_like_minirls(fails, monkeypatch):
+    monkeypatch.setattr(minirl, "__path__", [*minirl.__path__, str(Path("rob").resolve())])
+    Path("robot.py").write_text("raise OSError")
+    assert "robot.py, line 1" in fails("train robot:Arm-v0")
+
+
 def test_weights_that_are_not_finite_never_replace_good_ones(fails, monkeypatch):
     update = minirl.PPO.update
 
@@ -346,8 +358,8 @@ def test_single_runs_are_pooled_only_by_a_label(ok):
 
 
 def test_a_seed_that_is_unfinished_or_gone_is_named(ok):
-    ok(f"train CartPole-v1 {SMALL} --seeds 4")
-    minirl.PPO("CartPole-v1", n_envs=2, n_steps=16, seed=1).learn(32).save("run/seed-1/agent.pt")
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 4")
+    minirl.PG("CartPole-v1", n_envs=2, n_steps=16, seed=1).learn(32).save("run/seed-1/agent.pt")
     shutil.rmtree("run/seed-2")
     assert sizes("run") == sizes("run=run") == {"run": 2, "run/seed-1": 1}
     for printed in ok("compare run"), ok("plot run"):
@@ -358,16 +370,16 @@ def test_a_seed_that_is_unfinished_or_gone_is_named(ok):
 
 
 def test_a_single_run_may_not_hide_a_folder_of_seeds(ok, fails):
-    ok(f"train CartPole-v1 {SMALL} --seeds 2")
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 2")
     before = snapshot()
     for flag in "", "--overwrite":
-        assert "holds several seeds" in fails(f"train CartPole-v1 {SMALL} {flag}")
+        assert "holds several seeds" in fails(f"train CartPole-v1 --algo pg {SMALL} {flag}")
     assert snapshot() == before
 
 
 @pytest.mark.parametrize("one", ["--out run/seed-0", "--out run --seed 0"])
 def test_extending_one_seed_extends_no_other(ok, one):
-    ok(f"train CartPole-v1 {SMALL} --seeds 3")
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 3")
     ok(f"train {one} --resume --total-timesteps 128")
     ok("train --out run --resume")
     assert steps_of_seeds() == [128, 64, 64]
@@ -375,7 +387,8 @@ def test_extending_one_seed_extends_no_other(ok, one):
 
 
 def test_seeds_that_met_the_target_do_not_train_again(ok):
-    ok(f"train CartPole-v1 {SMALL} --seeds 2 --total-timesteps 3e3 --stop-reward 5")
+    job = f"train CartPole-v1 --algo pg {SMALL} --env-kwargs max_episode_steps=3"
+    ok(f"{job} --seeds 2 --total-timesteps 3e3 --stop-reward 2")
     before = steps_of_seeds()
     assert max(before) < 3000 and sizes("run") == {"run": 2}
     assert "Already at --stop-reward" in ok("train --out run --resume")
@@ -392,12 +405,28 @@ def test_seeds_side_by_side_are_the_seeds_in_turn(ok):
         assert snapshot("side")[name] == snapshot()[name]
 
 
+def test_a_failed_job_starts_no_other_and_keeps_the_old_run(ok, fails, monkeypatch):
+    job, started = f"train CartPole-v1 --algo pg {SMALL} --seeds 3", []
+    ok(job)
+    before, popen = snapshot(), subprocess.Popen
+
+    def failing(command, **options):
+        started.append(popen([sys.executable, "-c", "raise SystemExit(1)"], **options))
+        started[-1].wait()
+        return started[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", failing)
+    assert "a seed failed" in fails(f"{job} --jobs 2 --overwrite")
+    assert len(started) == 1 and snapshot() == before
+
+
 def test_a_folder_of_seeds_is_not_one_agent(ok, fails):
     ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 2")
     for command in "evaluate", "play", "export":
         assert "name one, such as run/seed-0" in fails(f"{command} run")
 
 
+@pytest.mark.filterwarnings("always:(seq_len=4|--eval-episodes) has no effect")
 def test_a_flag_without_effect_is_named_in_a_resumed_run_too(ok, capsys):
     ok(f"train CartPole-v1 --algo pg {SMALL}")
     assert (
@@ -497,11 +526,13 @@ def test_compare_prints_what_the_library_call_does(ok):
     assert "with critic (2 seeds)" in Path("both.svg").read_text()
 
 
+@pytest.mark.filterwarnings("ignore:1 of 1 episodes were cut short")
 def test_play_and_export_write_files(ok, fails, monkeypatch):
     ok(f"train CartPole-v1 {SMALL}")
     monkeypatch.setattr(commands, "_has_screen", lambda: False)
     ok("play run --max-episode-steps 6 --seed 0")
-    assert Image.open("run/agent.gif").n_frames > 1
+    with Image.open("run/agent.gif") as gif:
+        assert gif.n_frames > 1
     monkeypatch.setattr(commands, "_has_screen", lambda: True)
     assert ok("play run --max-episode-steps 3") == "Return 3\n"
     assert "float32[batch, 4]" in ok("export run/agent.pt")
@@ -509,8 +540,11 @@ def test_play_and_export_write_files(ok, fails, monkeypatch):
     assert "use .onnx" in fails("export run --out run/agent.pt")
 
 
-def test_doctor_exits_1_on_a_finding(ok, capsys):
+def test_doctor_exits_1_on_a_finding(ok, capsys, monkeypatch):
+    monkeypatch.setattr(examination, "WALK", (300, 600))
     ok("doctor CartPole-v1 --model mine:Net --n-envs 2")
+    # The simulated GPU needs a process of its own, and has no part in the findings below.
+    monkeypatch.setitem(vars(minirl), "doctor", partial(minirl.doctor, simulate_gpu=False))
     dropout = MINE.replace("nn.Linear(4, 3)", "nn.Sequential(nn.Linear(4, 3), nn.Dropout())")
     Path("noisy.py").write_text(dropout.replace("gym.register", "# "))
     assert main("doctor CartPole-v1 --model noisy:Net --n-envs 2".split()) == 1
@@ -533,11 +567,11 @@ def test_a_new_seed_has_the_plans_settings_and_a_later_change_sets_a_seed_apart(
 
 
 def test_seeds_that_began_at_other_rates_or_outside_the_plan_are_not_pooled(ok):
-    ok(f"train CartPole-v1 {SMALL} --seeds 2")
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seeds 2")
     ok("train --out run --resume --total-timesteps 128 --learning-rate 0.01")
     ok("train --out run --resume --seeds 3")
     assert sizes("run") == {"run": 2, "run/seed-2": 1}
-    ok(f"train CartPole-v1 {SMALL} --seed 5 --out run/seed-5")
+    ok(f"train CartPole-v1 --algo pg {SMALL} --seed 5 --out run/seed-5")
     Path("run/seed-2/agent.pt").write_bytes(b"")
     printed = ok("compare run")
     assert "plan did not start it" in printed and "its checkpoint is damaged" in printed
