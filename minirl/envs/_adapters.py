@@ -19,14 +19,14 @@ import gymnasium as gym
 import numpy as np
 import torch
 from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Tuple
-from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv, VectorEnv
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import iterate
 from torch import Tensor
 
 from ..devices import Array
 from . import _checks
 from ._checks import OLD_API, Spaces, Where, check_spaces_held, wrong_form
-from ._infos import as_arrays, snapshot
+from ._infos import HOLDS_ENVS, as_arrays, snapshot
 from ..errors import EnvError, see
 from ..spaces import Leaf, Tree, layout, tree_leaves, tree_map
 
@@ -64,10 +64,9 @@ def _copier(parts: Tree, where: Where) -> Callable[[Any], Tree]:
     def nested(obs: Any) -> Tree:
         try:
             return tree_map(operator.call, copiers, obs)
-        except (LookupError, TypeError, ValueError) as error:
-            problem = error
-        _checks.check_observations(parts, obs, None, where)  # raises, and names the part
-        raise problem
+        except (LookupError, TypeError, ValueError):
+            _checks.check_observations(parts, obs, None, where)  # raises, and names the part
+            raise
 
     return copiers if callable(copiers) else nested
 
@@ -245,7 +244,8 @@ def _one_row(space: Any) -> gym.Space[Any]:
 
 def _single(env: Any, name: str) -> gym.Space[Any]:
     """One row's space, from the outermost wrapper that declares it or changes the batched one."""
-    if (single := getattr(env, f"single_{name}", None)) is not None:
+    single: Any = getattr(env, f"single_{name}", None)
+    if single is not None or isinstance(env, VectorEnv):
         return single  # type: ignore[no-any-return]
     if isinstance(env, gym.Wrapper) and getattr(env, name) == getattr(env.env, name):
         return _single(env.env, name)
@@ -287,15 +287,13 @@ class Boundary(VectorEnv[Any, Any, Any]):
         return self.inner.unwrapped
 
     def _spaces(self) -> Spaces:
-        if self._batched:
-            return Spaces(*(_single(self.inner, name) for name in Spaces._fields))
-        return Spaces(*(getattr(self.inner, f"single_{name}", None) for name in Spaces._fields))  # type: ignore[arg-type]
+        return Spaces(*(_single(self.inner, name) for name in Spaces._fields))
 
     def _started(self) -> None:
         """Check what a reset of all the envs has changed."""
         bare, ours = self.unwrapped, Spaces(self.single_observation_space, self.single_action_space)
         check_spaces_held(ours, self._spaces())
-        if isinstance(bare, SyncVectorEnv | AsyncVectorEnv):  # which read their envs' spaces once
+        if isinstance(bare, HOLDS_ENVS):  # which read their envs' spaces once
             before = Spaces(bare.single_observation_space, bare.single_action_space)
             for now in zip(*map(bare.get_attr, Spaces._fields)):
                 check_spaces_held(before, Spaces(*now))
@@ -314,8 +312,10 @@ class Boundary(VectorEnv[Any, Any, Any]):
         return result
 
     def _add_final(self, info: dict[str, Any], timed_out: bool) -> None:
+        if _checks.autoreset_mode(self) is not AutoresetMode.SAME_STEP:
+            return
         info.setdefault("final_info", {k: v for k, v in info.items() if "final_obs" not in k})
-        if not info.keys() & {"final_obs", "final_observation", "terminal_observation"}:
+        if not info.keys() & _checks.FINAL_KEYS:
             info["final_obs"] = self._last
             if timed_out and not self._warned:
                 warnings.warn(_NO_FINAL, stacklevel=2)
@@ -333,11 +333,7 @@ class Boundary(VectorEnv[Any, Any, Any]):
             info = as_arrays(info)
         if self._batched and (cut & self._timeouts).any():
             raise ValueError(_NO_RESET)
-        if (
-            done
-            and isinstance(info, dict)
-            and _checks.autoreset_mode(self) is AutoresetMode.SAME_STEP
-        ):
+        if done and isinstance(info, dict):
             self._add_final(info, timed_out=bool((cut & ~ended).any()))
         self._lasted |= ~cut  # an env whose episodes all have one step may time out at each
         self._last, self._timeouts = tree_map(np.array, obs), cut & self._lasted

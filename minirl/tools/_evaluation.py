@@ -20,7 +20,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv, VectorWrapper
+from gymnasium.vector import SyncVectorEnv, VectorEnv, VectorWrapper
 
 from .._agent.base import BaseAgent
 from .._agent.guards import interruptible
@@ -30,7 +30,7 @@ from .._networks import blanks, without
 from ..devices import Array, RandomStream, to_numpy
 from ..envs._adapters import Boundary, Tidy
 from ..envs._checks import Spaces, check_observations, check_same_spaces
-from ..envs._infos import as_arrays, layers
+from ..envs._infos import HOLDS_ENVS, as_arrays, layers
 from ..envs._recipe import Env, EnvLike, Envs, Recipe
 from ..envs._supply import EnvSupply, found
 from ..parsing import count, optional, parse
@@ -194,9 +194,8 @@ def _round(
         late = (left > 0) & (stepper.lengths >= np.where(warming, warm_up, limit))
         for i in late.nonzero()[0].tolist():  # the rest of its quota goes to another round
             so_far = float(stepper.returns[i]), int(stepper.lengths[i])
-            played[quotas[i] - left[i], i] = Episode(
-                i, *so_far, info_of(stepper.infos, i, stepper.n)
-            )
+            info = info_of(stepper.infos, i, stepper.n)
+            played[quotas[i] - left[i], i] = Episode(i, *so_far, info)
             left[i], cut = 0, cut + 1
     return [played[place] for place in sorted(played)], cut, alike
 
@@ -257,8 +256,7 @@ def _opened(supply: EnvSupply, width: int, seeds: range) -> Iterator[Envs]:
 
 def _starts_whole(envs: Envs) -> bool:
     """Is it known that `reset` starts each episode at its beginning?"""
-    bare = envs.unwrapped
-    return isinstance(bare, SyncVectorEnv | AsyncVectorEnv) or hasattr(bare, "ale")
+    return isinstance(envs.unwrapped, HOLDS_ENVS) or hasattr(envs.unwrapped, "ale")
 
 
 def _own_limits(envs: Envs) -> list[int]:

@@ -10,9 +10,8 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
 
-from ..envs._infos import info_of, layers
+from ..envs._infos import HOLDS_ENVS, info_of, layers
 from ..envs._recipe import Envs
 from ..envs._supply import found
 from ..errors import see
@@ -30,7 +29,7 @@ def _clips(envs: Envs) -> bool | None:
     """Are the rewards clipped? None if the env cannot say."""
     bare: Any = envs.unwrapped
     names = [type(layer).__name__ for layer in layers(envs)]
-    names += bare.call("__str__") if isinstance(bare, SyncVectorEnv | AsyncVectorEnv) else []
+    names += bare.call("__str__") if isinstance(bare, HOLDS_ENVS) else []
     config = getattr(bare, "config", None)
     if "ClipReward" in str(names) or (isinstance(config, dict) and config.get("reward_clip")):
         return True
