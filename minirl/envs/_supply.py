@@ -18,12 +18,12 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 import torch
-from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv, VectorEnv
+from gymnasium.vector import SyncVectorEnv, VectorEnv
 from torch import Tensor
 
 from ._adapters import Boundary, InProcess, Tidy, env_failure, is_batched
 from ._checks import Spaces, UnfitEnvError, check_same_spaces
-from ._infos import as_arrays, has_rows, info_of, layers
+from ._infos import HOLDS_ENVS, as_arrays, has_rows, info_of, layers
 from ._processes import Processes
 from ._recipe import INSTEAD, Env, Envs, Recipe, check_has_spaces, own_copy
 from ..errors import EnvError, see
@@ -32,16 +32,12 @@ from ..errors import EnvError, see
 def _owner(envs: Any, name: str) -> Any:
     """The vector env whose single envs all have `name`, or else the layer that has it itself."""
     for layer in reversed(list(layers(envs))):
-        if _holds_envs(layer):
+        if isinstance(layer, HOLDS_ENVS):
             if all(layer.call("has_wrapper_attr", name)):
                 return layer
         elif hasattr(layer, name):
             return layer
     raise AttributeError(f"the envs have no attribute {name!r}, in any of their wrappers")
-
-
-def _holds_envs(layer: Any) -> bool:
-    return isinstance(layer, SyncVectorEnv | AsyncVectorEnv)
 
 
 def _for_each(value: Any, n: int) -> tuple[Any, ...]:
@@ -50,7 +46,7 @@ def _for_each(value: Any, n: int) -> tuple[Any, ...]:
 
 def get_attr(envs: Any, name: str) -> tuple[Any, ...]:
     """Each env's attribute `name`."""
-    if _holds_envs(owner := _owner(envs, name)):
+    if isinstance(owner := _owner(envs, name), HOLDS_ENVS):
         return tuple(owner.call("get_wrapper_attr", name))
     return _for_each(getattr(owner, name), getattr(envs, "num_envs", 1))
 
@@ -84,7 +80,7 @@ def _like(old: Any, values: Any, name: str) -> Any:
 
 def set_attr(envs: Any, name: str, values: Any) -> None:
     """Set each env's attribute `name`: to one value, or from a list or tuple with one for each."""
-    if not _holds_envs(owner := _owner(envs, name)):
+    if not isinstance(owner := _owner(envs, name), HOLDS_ENVS):
         return setattr(owner, name, _like(getattr(owner, name), own_copy(values), name))
     each = values if isinstance(values, list | tuple) else [values] * envs.num_envs
     owner.set_attr(name, [*map(own_copy, each)])  # so that no two envs share an array
@@ -94,7 +90,7 @@ def call(envs: Any, name: str, /, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
     """What each env's method `name` returns."""
     if name in ("reset", "step", "close"):
         raise ValueError(f"only the agent may {name} its envs: agent.close() ends their episodes")
-    if _holds_envs(owner := _owner(envs, name)):
+    if isinstance(owner := _owner(envs, name), HOLDS_ENVS):
         return tuple(owner.call(name, *args, **kwargs))
     return _for_each(getattr(owner, name)(*args, **kwargs), envs.num_envs)
 
@@ -105,28 +101,6 @@ def _close(env: Env, index: int = 0) -> None:
     except Exception as error:
         problem = error if isinstance(error, EnvError) else env_failure(index, "close", error)
         warnings.warn(str(problem), RuntimeWarning, stacklevel=2)
-
-
-def _member(
-    make: Callable[[int], Env], wrap: Callable[..., Tidy], spaces: Spaces, index: int
-) -> Tidy:
-    """Env number `index` of a vector env with these `spaces`."""
-    try:
-        env = make(index)
-    except UnfitEnvError as error:
-        raise UnfitEnvError(f"env {index}: {error}") from None
-    except Exception as error:
-        raise env_failure(index, "its constructor", error) from error
-    try:
-        check_same_spaces(spaces, Spaces(env.observation_space, env.action_space))
-    except ValueError as error:
-        _close(env, index)
-        raise UnfitEnvError(f"env {index} has other spaces: {error}") from None
-    return wrap(env, index, spaces)
-
-
-def _new(recipe: Recipe, index: int) -> Env:
-    return recipe.set_values(recipe.make(), index)
 
 # %% ../../nbs/reference/envs/supply.ipynb #787b72f5
 def _is_many(env: Any) -> bool:
@@ -164,7 +138,7 @@ class EnvSupply:
         self._spare: Any = None
         self._open: list[Any] = []
         self.live: Envs | None = None
-        self.undone = set(recipe.called)  # the calls that the envs have not had
+        self._had: set[str] = set()  # the calls that the present envs have had
         try:
             if spaces is None and not isinstance(env, Spaces):
                 self._spare = recipe.make() if recipe.can_make else None
@@ -183,7 +157,22 @@ class EnvSupply:
     def make(self, index: int = 0) -> Env:
         """New env number `index`, which the caller must close."""
         env, self._spare = self._spare, None
-        return _new(self.recipe, index) if env is None else self.recipe.set_values(env, index)
+        return self.recipe.set_values(self.recipe.make() if env is None else env, index)
+
+    def _member(self, wrap: Callable[..., Tidy], index: int) -> Tidy:
+        """Env number `index` of a vector env, which a failure names."""
+        try:
+            env = self.make(index)
+        except UnfitEnvError as error:
+            raise UnfitEnvError(f"env {index}: {error}") from None
+        except Exception as error:
+            raise env_failure(index, "its constructor", error) from error
+        try:
+            check_same_spaces(self.spaces, Spaces(env.observation_space, env.action_space))
+        except ValueError as error:
+            _close(env, index)
+            raise UnfitEnvError(f"env {index} has other spaces: {error}") from None
+        return wrap(env, index, self.spaces)
 
     def open(self, n_envs: int, wrap: Callable[..., Tidy] = Tidy) -> Envs:
         """The vector env, which stays open until `close`. `wrap` wraps each single env."""
@@ -205,16 +194,16 @@ class EnvSupply:
             if recipe.vector == "async":
                 raise ValueError(f"vector='async' cannot move an env to a process: {INSTEAD}")
             return Boundary(env, spaces) if _is_many(env) else InProcess([wrap(env, 0, spaces)])
-        self.undone.update(recipe.called)
+        self._had.clear()
         if recipe.vector == "async":
             self.close()
             sent = replace(recipe)  # a spawned child lacks what was registered here: send the spec
             sent.env = gym.registry.get(env, env) if isinstance(env, str) else env  # type: ignore[assignment]
-            member = partial(_member, partial(_new, sent), wrap, spaces)
+            member = partial(EnvSupply(sent, spaces)._member, wrap)
             self._open.append(envs := Processes(member, n_envs, spaces, recipe.timeout))
             return envs
         for index in range(n_envs):
-            self._open.append(_member(self.make, wrap, spaces, index))
+            self._open.append(self._member(wrap, index))
         return InProcess(self._open)
 
     def check_whole(self) -> None:
@@ -224,46 +213,42 @@ class EnvSupply:
                 f"before this agent was saved, its envs had {lost} set to values that a file "
                 "cannot hold. Set that again with agent.envs.set_attr."
             )
-        if commands := sorted(name for name in self.undone if self.recipe.called.get(name)):
+        undone = sorted(self.recipe.called.keys() - self._had)
+        if commands := [name for name in undone if self.recipe.called[name]]:
             raise ValueError(
                 f"these envs are new, and have not had agent.envs.call({commands[0]!r}). To train, "
                 "call it again. To evaluate, pass an env= that is already set up. Or use "
                 "set_attr, whose values are kept."
             )
-        undone, self.undone = self.undone, set()
         for name in undone:
-            self.recipe.called.pop(name, None)
+            del self.recipe.called[name]
         if undone:
             warnings.warn(
-                f"the envs were made afresh, without what agent.envs had done with {sorted(undone)}"
-                ". If that changed them, do it again, or use set_attr, whose values are kept.",
+                f"the envs were made afresh, without what agent.envs had done with {undone}. "
+                "If that changed them, do it again, or use set_attr, whose values are kept.",
                 stacklevel=3,
             )
 
     def note(self, name: str, value: Any) -> None:
         """Record in the recipe that `name` was set to `value`."""
-        self._forget(name)
+        self.recipe.lost.discard(name)
+        self.recipe.called.pop(name, None)
+        self.recipe.values.pop(name, None)  # so that it goes last
         self.recipe.values[name] = own_copy(value)
 
     def note_call(self, name: str, is_command: bool) -> None:
         """Record in the recipe that `name` was called. A command returns nothing."""
-        self._forget(name)
+        self._had.add(name)
         self.recipe.called[name] = is_command
-
-    def _forget(self, name: str) -> None:
-        self.undone.discard(name)
-        self.recipe.lost.discard(name)
-        self.recipe.called.pop(name, None)
-        self.recipe.values.pop(name, None)
 
     def adopt(self, recipe: Recipe, n_before: int) -> None:
         """Adopt the values of a `recipe` for `n_before` envs. A user's envs get them now."""
-        ours, self.undone = self.recipe, set(recipe.called)
+        ours, self._had = self.recipe, set()
         ours.values, ours.called, ours.lost = own_copy((recipe.values, recipe.called, recipe.lost))
         for name, value in ours.values.items():
             if not (n := self.n_envs) or not found(envs := self.open(n), name):
                 continue
-            if _holds_envs(owner := _owner(envs, name)):
+            if isinstance(owner := _owner(envs, name), HOLDS_ENVS):
                 each = isinstance(value, list | tuple)
             else:
                 each = has_rows(value, n_before) and has_rows(getattr(owner, name), n)
