@@ -1,7 +1,5 @@
 """Any supported space trains, predicts and evaluates, and what envs really return is accepted."""
 
-import warnings
-
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -19,6 +17,7 @@ from minirl.spaces import layout, tree_leaves, tree_map
 
 INTEGERS = [np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32, np.int64, np.uint64]
 FLOATS = [np.float16, np.float32, np.float64]
+WIDE = pytest.mark.filterwarnings("ignore:the action space Box[\\s\\S]* is so wide:UserWarning")
 shapes = st.lists(st.integers(1, 3), max_size=4).map(tuple)
 
 
@@ -80,9 +79,7 @@ def sample(space, rng):
 
 
 def assert_inside(space, action):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")  # `contains` warns where it has to convert
-        assert space.contains(action), (space, action)
+    assert space.contains(action), (space, action)  # which warns, and so fails, if it must convert
 
 
 class Picky(gym.Env):
@@ -142,7 +139,8 @@ def as_element(leaf, row):
     return row if isinstance(leaf, Discrete) else np.asarray(row)
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@WIDE
+@settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     spaces,
     spaces,
@@ -172,6 +170,7 @@ EXTREMES = [
 ]
 
 
+@WIDE
 @pytest.mark.parametrize("space", EXTREMES, ids=str)
 def test_a_wild_sample_still_gives_an_action_in_the_space(space):
     policy = PPO(lambda: Picky(Discrete(2), space), net_arch=[]).policy

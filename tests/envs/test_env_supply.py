@@ -243,6 +243,5 @@ class Arm(gym.Env):
         return np.zeros(3), 1.0, True, False, {"gripper": {"l": "open", "r": "shut"}}
 
 
-@pytest.mark.filterwarnings("error")
 def test_names_that_an_env_shares_by_chance_with_a_batch_or_a_recorder_mean_nothing():
     assert minirl.evaluate(train(Arm), episodes=1).returns == [1]

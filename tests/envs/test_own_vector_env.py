@@ -159,7 +159,6 @@ class Clock(gym.Env):
         return self.copy(self.x), 1.0, False, self.x[0] == 3, {"t": int(self.x[0])}
 
 
-@pytest.mark.filterwarnings("error")
 def test_envs_in_good_order_get_no_warning():
     def also_final(obs, reward, ended, cut, info):
         return obs, reward, ended, cut, info | ale(obs, info, cut)

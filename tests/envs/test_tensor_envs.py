@@ -16,8 +16,6 @@ from gymnasium.vector.utils import batch_space
 import minirl
 from minirl import PPO
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
 
 class IsaacLike(gym.Env):
     """Shows its age, and times out at 5. It writes each step into the same tensors."""
@@ -109,10 +107,16 @@ def test_each_shape_on_the_cpu():
     check(watch_all("cpu"))
 
 
-@pytest.mark.gpu
-def test_each_shape_on_a_device(on_device):
+@pytest.fixture(scope="module")
+def from_the_device(on_device):
+    """The results for both tests of a device, since each simulated one costs a new process."""
     cloudpickle.register_pickle_by_value(sys.modules[__name__])
-    check(on_device(watch_all))
+    return on_device(lambda device: (watch_all(device), predicts_alike(device)))
+
+
+@pytest.mark.gpu
+def test_each_shape_on_a_device(from_the_device):
+    check(from_the_device[0])
 
 
 def test_it_is_evaluated_loaded_reached_and_examined(tmp_path):
@@ -225,8 +229,8 @@ def predicts_alike(device):
 
 
 @pytest.mark.gpu
-def test_predict_takes_an_envs_own_tensors(on_device):
-    first, *others = on_device(predicts_alike)
+def test_predict_takes_an_envs_own_tensors(from_the_device):
+    first, *others = from_the_device[1]
     assert others == [first] * 3
 
 

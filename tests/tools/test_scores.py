@@ -83,22 +83,23 @@ def invaders(**options):
     return AtariVectorEnv("space_invaders", 1, num_threads=1, **options)
 
 
-@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
-def test_ale_gives_the_games_score_when_it_does_not_clip(mode):
+def test_ale_gives_the_games_score_when_it_does_not_clip():
     envs, total, over = invaders(reward_clipping=False), 0, False
     envs.reset(seed=3)
     while not over:
         _, (reward,), (over,), _, _ = envs.step(np.array([1]))
         total += reward
-    whole = invaders(reward_clipping=False, autoreset_mode=mode)
-    assert evaluate(fire, whole, 1, seed=3).returns == [total] and total > 100
+    assert total > 100
+    for mode in "NextStep", "SameStep":
+        whole = invaders(reward_clipping=False, autoreset_mode=mode)
+        assert evaluate(fire, whole, 1, seed=3).returns == [total], mode
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 @pytest.mark.parametrize(
     "options, message",
     [
-        ({}, "clips by default"),
+        ({"max_num_frames_per_episode": 600}, "clips by default"),
         ({"reward_clipping": False, "episodic_life": True}, "lives|lost life"),
         ({"reward_clipping": False, "life_loss_info": True}, "lives|lost life"),
     ],
