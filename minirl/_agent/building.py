@@ -24,7 +24,7 @@ from ..models import ActorCritic, GaussianHead
 from ..normalization import Normalizer, Standardize
 from ..policy import Policy
 from ..settings import Settings
-from ..spaces import Leaf, centre_and_radius, choices, is_image, layout, n_params, tree_leaves
+from ..spaces import centre_and_radius, choices, is_image, layout, n_params, tree_leaves
 
 # %% ../../nbs/reference/agent/building.ipynb #c97f36ea
 # Makes a network of your own, as `model(observation_space, action_space)`.
@@ -35,17 +35,19 @@ BUILT_IN_ONLY = """net_arch activation share_layers log_std_init memory memory_s
 memory_window""".split()
 
 # %% ../../nbs/reference/agent/building.ipynb #837ae132
+def _boxes(tree: Any) -> list[Any]:
+    return [leaf for leaf in tree_leaves(tree) if isinstance(leaf, spaces.Box)]
+
+
 def _check_spaces(s: Settings, env: Spaces) -> None:
-    layout(env.observation_space, "observation_space")
     _networks.check_critic_keys(env.observation_space, s.critic_keys or ())
-    actions = tree_leaves(layout(env.action_space, "action_space"))
-    boxes = [leaf for leaf in actions if isinstance(leaf, spaces.Box)]
-    if s.squash and not all((box.low > -1e9).all() and (box.high < 1e9).all() for box in boxes):
+    actions = layout(env.action_space, "action_space")
+    if s.squash and not all(((x.low > -1e9) & (x.high < 1e9)).all() for x in _boxes(actions)):
         raise ValueError(
             f"squash=True needs finite action bounds, got {env.action_space}. "
             + see("action-scaling")
         )
-    if s.action_masks and not any(map(choices, actions)):
+    if s.action_masks and not any(map(choices, tree_leaves(actions))):
         raise ValueError(
             f"action_masks=True needs Discrete or MultiDiscrete actions, got {env.action_space}"
         )
@@ -58,8 +60,7 @@ def check_squash(policy: Policy) -> None:
             f"the agent has squash={policy.squash}, but its model was built with the opposite, so "
             "its outputs have the wrong scale. Use the same value for both."
         )
-    boxes = (x for x in tree_leaves(policy.actions) if policy.squash and isinstance(x, spaces.Box))
-    for box in boxes:
+    for box in _boxes(policy.actions) if policy.squash else ():
         if (centre_and_radius(box)[1] != centre_and_radius(box, squash=True)[1]).any():
             raise ValueError(
                 f"squash=True needs realistic action bounds, and {box} is too wide. "
@@ -101,18 +102,13 @@ def _core_maker(s: Settings) -> Callable[[int], nn.Module] | None:
     if s.memory in MEMORIES:
         return partial(MEMORIES[s.memory], size=s.memory_size, layers=s.memory_layers)
     layer = partial(Attention, size=s.memory_size, window=s.memory_window)
-    return (
-        layer
-        if s.memory_layers == 1
-        else partial(_networks.Stack, make=layer, layers=s.memory_layers)
-    )
+    if s.memory_layers == 1:
+        return layer
+    return partial(_networks.Stack, make=layer, layers=s.memory_layers)
 
 
 def build_policy(
-    s: Settings,
-    env: Spaces,
-    model: ModelFactory | None = None,
-    encoder: EncoderFactory | None = None,
+    s: Settings, env: Spaces, model: ModelFactory | None, encoder: EncoderFactory | None
 ) -> Policy:
     """The policy that the settings `s` describe, on the CPU."""
     _check_spaces(s, env)
@@ -121,11 +117,8 @@ def build_policy(
     if cnn and not any(map(_networks.is_grid, leaves)):
         raise ValueError(f"encoder='cnn' needs a Box with two or more axes, got {env[0]}")
     if model is None:
-        make = (
-            partial(_networks.Encoder, is_image=_networks.is_grid)
-            if isinstance(encoder, str)
-            else encoder
-        )
+        as_images = partial(_networks.Encoder, is_image=_networks.is_grid)
+        make = as_images if isinstance(encoder, str) else encoder
         net: nn.Module = ActorCritic(
             *env, encoder=make, memory=_core_maker(s), net_arch=s.net_arch,
             activation=s.activation, share_layers=s.share_layers, use_critic=s.use_critic,
@@ -158,14 +151,13 @@ def check_together(s: dict[str, Any]) -> None:
 # %% ../../nbs/reference/agent/building.ipynb #f1ba1e54
 def idle_settings(cls: type, s: dict[str, Any], policy: Policy) -> list[str]:
     """A warning for each setting in `s` that differs from `cls`'s default but has no effect."""
-    has_box = any(isinstance(leaf, spaces.Box) for leaf in tree_leaves(policy.actions))
     has_stats = any(isinstance(part, Standardize) for part in policy.modules())
     needs = {
         "memory_size memory_layers": ("a built-in memory=", isinstance(s["memory"], str)),
         "memory_window": ("memory='attention'", s["memory"] == "attention"),
         "freeze_obs_stats": ("a Box that normalize_obs standardises", has_stats),
         "seq_len": ("a model with memory", policy.initial_state(1)),
-        "squash log_std_init": ("Box actions", has_box),
+        "squash log_std_init": ("Box actions", _boxes(policy.actions)),
         "vf_coef share_layers clip_range_vf critic_warmup": ("use_critic=True", s["use_critic"]),
         "gae_lambda": ("use_critic=True", s["use_critic"] or s["gae_lambda"] == 1),
         "activation": ("a layer in net_arch", s["net_arch"]),
@@ -185,18 +177,16 @@ def odd_spaces(policy: Policy, own_model: bool, own_encoder: bool) -> list[str]:
     wide = [
         f"the action space {leaf} is so wide that small actions cannot be learned. If they "
         f"matter, declare narrower bounds. {see('wide-bounds')}"
-        for leaf in tree_leaves(policy.actions)
-        if not own_model and isinstance(leaf, spaces.Box) and leaf.dtype.kind == "f"
-        if centre_and_radius(leaf)[1].max() > 1e4
+        for leaf in _boxes(policy.actions)
+        if not own_model and leaf.dtype.kind == "f" and centre_and_radius(leaf)[1].max() > 1e4
     ]
-    return wide + [
+    flattened = [
         f"an observation of shape {leaf.shape} and type {leaf.dtype} is flattened for dense "
         "layers. If it is an image, pass encoder='cnn'; if not, flatten it in a wrapper."
         for leaf in tree_leaves(policy.observations)
-        if not (own_model or own_encoder)
-        and _networks.looks_like_an_image(leaf)
-        and not is_image(leaf)
+        if _networks.looks_like_an_image(leaf) and not is_image(leaf)
     ]
+    return wide if own_model or own_encoder else wide + flattened
 
 # %% ../../nbs/reference/agent/building.ipynb #829e499f
 def _at_most(limit: int, unit: str, sizes: dict[str, int]) -> None:
@@ -205,14 +195,10 @@ def _at_most(limit: int, unit: str, sizes: dict[str, int]) -> None:
             raise ValueError(f"{name:.100} is too large: minirl's limit is {limit:,} {unit}")
 
 
-def _numbers(leaf: Leaf) -> int:
-    return math.prod(leaf.shape or ())
-
-
 def check_sizes(s: Settings, env: Spaces) -> None:
     """Reject a model or a number of envs that is over a limit."""
     leaves = tree_leaves(layout(env.observation_space, "observation_space"))
-    n_in = sum(sum(choices(leaf)) or _numbers(leaf) for leaf in leaves)
+    n_in = sum(map(spaces.flatdim, leaves))
     _at_most(2**24, "numbers", {f"the observation_space {env.observation_space}": n_in})
     _at_most(2**24, "numbers", {f"the action_space {env.action_space}": n_params(env.action_space)})
     _at_most(1_000, "layers", {"net_arch": len(s.net_arch), "memory_layers": s.memory_layers})
@@ -229,7 +215,8 @@ def check_rollout_size(s: dict[str, Any], policy: Policy) -> None:
         name = f"seq_len={s['seq_len']} with memory_window={window}"
         _at_most(2**13, "steps of attention", {name: window + (s["seq_len"] or 32)})
     state = sum(part.nbytes for part in policy.initial_state(1))
-    obs = sum(_numbers(x) * min(x.dtype.itemsize, 4) for x in tree_leaves(policy.observations))
+    leaves = tree_leaves(policy.observations)
+    obs = sum(math.prod(leaf.shape) * min(leaf.dtype.itemsize, 4) for leaf in leaves)
     row = obs + state + 8 * policy.n_params + 100  # the 100 bytes are rewards, flags and the like
     name = f"a rollout of n_steps={s['n_steps']:,} by n_envs={s['n_envs']:,}"
     _at_most(16, "GiB of memory", {name: -(-row * s["n_steps"] * s["n_envs"] // 2**30)})

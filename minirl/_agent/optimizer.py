@@ -118,10 +118,9 @@ def _flat(groups: Groups) -> list[str]:
 def _rebuild(optim: Any, named: Named, kind: str, groups: Groups) -> Any:
     own = [{"params": [named[k] for k in names if k in named], **rest} for names, rest in groups]
     stepped = set(grouped(optim))
-    spare = [
-        k for k, p in named.items() if not p.requires_grad or k[:5] == "self." and p in stepped
-    ]
-    own.append({"params": [named[k] for k in spare if k not in _flat(groups)]})
+    parts = [k for k, p in named.items() if k.startswith("self.") and p in stepped]
+    spare = {*frozen_weights(named), *parts} - {*_flat(groups)}
+    own.append({"params": [p for k, p in named.items() if k in spare]})
     own = [group for group in own if group["params"]]
     if kind == type(optim).__name__:
         optim.param_groups.clear()
