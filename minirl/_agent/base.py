@@ -20,7 +20,7 @@ from torch import nn
 
 from . import building, copies, imitation, optimizer, parts
 from .building import EncoderFactory, ModelFactory
-from .checkpoint import SCALES, load_as
+from .checkpoint import load_as
 from .files import PathLike, contents, write
 from .guards import check_no_leak, interruptible, whole_episodes
 from .history import History
@@ -30,7 +30,7 @@ from .using import Definitions, keep_definitions, own_scope
 from ..devices import RandomStream, draw_seed, resolve_device, to_numpy
 from ..distributions import Distribution
 from ..envs._checks import Spaces
-from ..envs._recipe import EnvLike, Recipe, own_copy
+from ..envs._recipe import EnvLike, Recipe, name_of, own_copy
 from ..envs._supply import EnvSupply, call, get_attr, set_attr
 from ..normalization import Moments, merge, reward_scale
 from ..rollout import Collector, Rollout
@@ -210,15 +210,16 @@ class BaseAgent(Settings):
         self._first_frozen = frozen_weights(named)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        built = vars(self).get("_built")
-        super().__setattr__(name, parts.placed(value, self.policy.device) if built else value)
-        if built and name in (*self.__dataclass_fields__, "num_timesteps"):
-            again = {name} & self.moving_defaults().keys() if value is None else set()
-            self._moving = self._moving - {name} | again
+        if not vars(self).get("_built"):
+            return super().__setattr__(name, value)
+        super().__setattr__(name, parts.placed(value, self.policy.device))
+        if name in (*self.__dataclass_fields__, "num_timesteps"):
+            moves = value is None and name in self.moving_defaults()
+            self._moving = self._moving | {name} if moves else self._moving - {name}
             self._move()
-        if built and name in SCALES:
-            vars(self)[SCALES[name]] = 1.0
-        if built and name == "freeze_obs_stats" and not value:
+        if name in parts.SCALES:
+            vars(self)[parts.SCALES[name]] = 1.0
+        if name == "freeze_obs_stats" and not value:
             self._first_weights = parts.weight_sample(self.policy)
 
     def new_optimizer(self) -> torch.optim.Optimizer:  # A new one, as `optimizer` names it.
@@ -245,8 +246,7 @@ class BaseAgent(Settings):
         return self.n_steps, self.n_envs
 
     def __repr__(self) -> str:
-        env = self.env
-        name = env if isinstance(env, str) else getattr(env, "__name__", type(env).__name__)
+        name = self.env if isinstance(self.env, str) else name_of(self.env)
         return f"{type(self).__name__}({name}, {self.num_timesteps:,} steps)"
 
     def open_source(self) -> RolloutSource:  # Anything with `collect(n_steps, gamma)`.
@@ -419,10 +419,10 @@ class BaseAgent(Settings):
     ) -> Self:  # The agent, ready to predict or to train further.
         """Like `minirl.load`, but the agent is of this class."""
         given = {"model": model, "encoder": encoder, "device": device, **settings}
-        return load_as(lambda _: cls, path, env, reset_num_timesteps, library_code, given)
+        return load_as(cls, path, env, reset_num_timesteps, library_code, given)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return copies.revive(type(self), *copies.essentials(self))
+        return copies.copied(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return copies.unpickled, (copies.pickled(self),)
