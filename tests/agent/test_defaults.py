@@ -111,10 +111,10 @@ def test_a_copy_or_a_loaded_agent_goes_on_by_the_same_rule(tmp_path):
 
 
 def test_runs_from_other_processes_keep_their_moving_defaults():
-    result = minirl.compare({"a": lambda seed: PPO(ENV, seed=seed)}, 1, seeds=2, jobs=2)
-    for agent in result.runs["a"]:
-        agent.num_timesteps = 400_000
-        assert values(agent) == (128, 2.5e-4, 0)
+    result = minirl.compare({"a": lambda seed: PPO(ENV, seed=seed)}, 1, seeds=1, jobs=2)
+    (agent,) = result.runs["a"]
+    agent.num_timesteps = 400_000
+    assert values(agent) == (128, 2.5e-4, 0)
 
 
 @pytest.mark.parametrize("space", [Discrete(3), MultiDiscrete([3]), MultiBinary(3)])

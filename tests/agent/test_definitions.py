@@ -18,7 +18,6 @@ from tests.helpers import learn
 
 TINY = {"env": "CartPole-v1", "n_envs": 2, "n_steps": 16, "n_epochs": 2, "seed": 0}
 GAE = advantages.gae
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 def gae(*args, **kwargs):

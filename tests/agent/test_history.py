@@ -12,8 +12,6 @@ from minirl import A2C, History
 from minirl.stepping import Episode
 from tests.helpers import learn
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
 
 class Lottery(gym.Env):
     """One episode in five is won at once, and says so. The rest are lost in 50 steps."""

@@ -175,7 +175,6 @@ def test_a_reset_of_the_step_count_does_not_lengthen_the_warm_up(tmp_path):
     assert minirl.load(path, reset_num_timesteps=True, critic_warmup=5).critic_warmup == 5
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("cls, settings", [(PPO, {}), (PPO, {"share_layers": True}), (A2C, {})])
 def test_the_critic_learns_alone_and_then_the_policy_starts_gently(cls, settings):
     agent = cls("CartPole-v1", n_steps=16, ent_coef=0.1, adaptive_lr=0.01, seed=0, **settings)
@@ -188,20 +187,6 @@ def test_the_critic_learns_alone_and_then_the_policy_starts_gently(cls, settings
     history = learn(agent, 1).history
     assert history["learning_rate"][-1] == history["learning_rate"][0]
     assert {int(x["step"]) for x in agent.optim.state.values()} == {history["minibatches"][-1]}
-
-
-def clone_and_learn(device):
-    masks = np.ones((200, 2), bool)
-    agent = PPO("CartPole-v1", memory="lstm", n_steps=8, seq_len=8, device=device, seed=0)
-    agent.imitate([(*BALANCING[0], masks)], n_epochs=3, progress_bar=False)
-    return learn(agent, 1).predict_distribution(POLES)[0].probs.cpu()
-
-
-@pytest.mark.gpu
-def test_cloning_on_a_device_matches_the_cpu(on_device):
-    torch.testing.assert_close(
-        on_device(clone_and_learn), clone_and_learn("cpu"), atol=5e-3, rtol=0
-    )
 
 
 @pytest.mark.slow

@@ -21,16 +21,22 @@ def lines_run_by(function, interrupt_at=None):
     seen = {}
 
     def trace(frame, event, arg):
-        if not frame.f_code.co_filename.startswith(TRACED):
+        file, name = frame.f_code.co_filename, frame.f_code.co_name
+        if not file.startswith(TRACED):
             return None
-        if event == "line":
-            here = Path(frame.f_code.co_filename).name, frame.f_code.co_name, frame.f_lineno
-            if not frame.f_code.co_filename.startswith(TRACED[0]) or here[1] in SWITCHES:
-                here += (frame.f_back.f_code.co_name, frame.f_back.f_lineno)  # each use of it
-            seen[here] = None
-            if here == interrupt_at:
-                raise KeyboardInterrupt
-        return trace
+        caller = ()
+        if not file.startswith(TRACED[0]) or name in SWITCHES:
+            caller = frame.f_back.f_code.co_name, frame.f_back.f_lineno  # each use of it
+
+        def trace_lines(frame, event, arg):
+            if event == "line":
+                here = file, name, frame.f_lineno, *caller
+                seen[here] = None
+                if here == interrupt_at:
+                    raise KeyboardInterrupt
+            return trace_lines
+
+        return trace_lines
 
     before = sys.gettrace()
     sys.settrace(trace)
@@ -94,7 +100,8 @@ def test_an_interrupt_at_any_line_leaves_the_agent_usable(tmp_path, stride):
     learn()
     lines = lines_run_by(learn)
     assert len(lines) > 200
-    for line in lines[::stride] + [x for x in lines if x[0] == "history.py" or len(x) > 3]:
+    delicate = [x for x in lines if Path(x[0]).name == "history.py" or len(x) > 3]
+    for line in dict.fromkeys(lines[::stride] + delicate):
         interrupt(agent, learn, line)
         assert not agent.is_learning, line
         steps = agent.num_timesteps

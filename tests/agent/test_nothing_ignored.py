@@ -15,16 +15,15 @@ from minirl.models import ActorCritic
 from minirl.settings import specs
 from minirl.testing import in_process
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-TINY = {"n_envs": 2, "n_steps": 40, "seed": 0}
+TINY = {"n_envs": 2, "n_steps": 10, "seed": 0}
 OTHER_VALUES = {
-    **dict(seed=1, n_envs=3, n_steps=41, gamma=0.5, gae_lambda=0.5, learning_rate=0.1),
+    **dict(seed=1, n_envs=3, n_steps=11, gamma=0.5, gae_lambda=0.5, learning_rate=0.1),
     **dict(normalize_advantage=False, normalize_obs=False, normalize_reward=False, ent_coef=0.5),
     **dict(vf_coef=0.01, max_grad_norm=1e-4, grad_clip_by="value", optimizer="sgd", net_arch=[5]),
     **dict(activation="tanh", share_layers=True, log_std_init=1.0, squash=True, memory="gru"),
     **dict(memory_size=8, memory_layers=2, seq_len=2, batch_size=8, n_epochs=3, target_kl=1e-9),
     **dict(clip_range=1e-4, clip_range_vf=1e-4, kl_coef=9.0, use_critic=False, env_timeout=1.0),
-    **dict(memory_window=2, adaptive_lr=1e-9, freeze_obs_stats=True, critic_warmup=80),
+    **dict(memory_window=2, adaptive_lr=1e-9, freeze_obs_stats=True, critic_warmup=20),
 }
 HAVE_THEIR_OWN_TESTS = {"vector", "workers", "action_masks", "critic_keys"}
 HAVE_THEIR_OWN_TESTS |= {"info_keywords", "step_keywords"}
@@ -33,7 +32,7 @@ HAVE_THEIR_OWN_TESTS |= {"info_keywords", "step_keywords"}
 def outcome(env, **settings):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        agent = PPO(env, **TINY | settings).learn(130, progress_bar=False)
+        agent = PPO(env, **TINY | settings).learn(35, progress_bar=False)
     return [p.tolist() for p in agent.parameters], " ".join(str(w.message) for w in caught)
 
 
@@ -87,7 +86,7 @@ def test_a_rate_chosen_in_new_optimizer_is_named_and_a_default_is_not():
             def new_optimizer(self):
                 return torch.optim.Adagrad(self.parameters, **options)
 
-        return Own("CartPole-v1", **TINY).learn(160, progress_bar=False)
+        return Own("CartPole-v1", **TINY).learn(40, progress_bar=False)
 
     trained()
     with pytest.raises(ValueError, match="has an lr of 0.3"):

@@ -3,6 +3,7 @@
 import multiprocessing
 import pickle
 from copy import deepcopy
+from dataclasses import dataclass
 
 import gymnasium as gym
 import numpy as np
@@ -72,36 +73,56 @@ def test_a_pool_trains_a_copy_and_shares_no_weights():
     assert trained.num_timesteps == 32 and not torch.equal(trained.parameters[0], before[0])
 
 
+def test_a_copy_that_would_share_the_weights_is_refused():
+    net = Rounded(None, None)
+    with pytest.raises(TypeError, match="would share the agent's weights"):
+        deepcopy(PPO("CartPole-v1", model=lambda *spaces: net))
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_copy_has_the_encoder_that_is_its_classs_default(copier):
+    @dataclass(kw_only=True, eq=False, repr=False)
+    class Narrow(PPO):
+        encoder: object = lambda space: nn.Linear(4, 3)
+
+    agent = Narrow("CartPole-v1", **TINY)
+    torch.testing.assert_close(COPIERS[copier](agent).parameters, agent.parameters)
+
+
+def test_a_constructor_that_cannot_make_a_copy_is_told_how_it_is_called():
+    class Strict(PPO):
+        def __init__(self, env):
+            super().__init__(env)
+
+    with pytest.raises(TypeError, match=r"Strict\(env, \*\*every_setting\)"):
+        deepcopy(Strict("CartPole-v1"))
+
+
 class Rounded(nn.Module):
     """Computes in bfloat16, and remembers whether it has taken a step."""
 
-    def __init__(self, observation_space, action_space, kind=torch.bool, low=True):
+    def __init__(self, observation_space, action_space, kinds=(torch.float32,), low=True):
         super().__init__()
-        self.layer, self.kind, self.low = nn.Linear(4, 3), kind, low
+        self.layer, self.kinds, self.low = nn.Linear(4, 3), kinds, low
 
     def initial_state(self, batch_size):
-        return (torch.zeros(batch_size, dtype=self.kind),)
+        return tuple(torch.zeros(batch_size, dtype=kind) for kind in self.kinds)
 
     def forward(self, obs, state):
-        out = self.layer(obs)
-        out = out.bfloat16() if self.low else out
-        after = torch.ones_like(state[0])
-        return (
-            out[..., :2],
-            out[..., 2],
-            (after.bfloat16() if self.kind.is_floating_point else after,),
-        )
+        out, after = self.layer(obs), [torch.ones_like(part) for part in state]
+        if self.low:
+            out, after = out.bfloat16(), [part.bfloat16() for part in after]
+        return out[..., :2], out[..., 2], tuple(after)
 
 
 @pytest.mark.filterwarnings("ignore::minirl.errors.ReplayWarning")
 def test_bfloat16_outputs_are_taken_as_float32():
-    agent = learn(PPO("CartPole-v1", model=lambda *s: Rounded(*s, torch.float32), **TINY), 16)
+    agent = learn(PPO("CartPole-v1", model=Rounded, **TINY), 16)
     action, (state,) = agent.predict(np.zeros(4))
     assert action in (0, 1) and state.dtype == np.float32 and state.tolist() == [1]
 
 
-@pytest.mark.parametrize("kind", [torch.bool, torch.uint8])
-def test_a_state_of_flags_goes_to_onnx(tmp_path, kind):
-    agent = PPO("CartPole-v1", model=lambda *s: Rounded(*s, kind, low=False))
-    signature = minirl.export(agent, tmp_path / "a.onnx")
-    assert signature.inputs["state.0"] == f"{str(kind).removeprefix('torch.')}[batch]"
+def test_a_state_of_flags_goes_to_onnx(tmp_path):
+    agent = PPO("CartPole-v1", model=lambda *s: Rounded(*s, (torch.bool, torch.uint8), low=False))
+    inputs = minirl.export(agent, tmp_path / "a.onnx").inputs
+    assert (inputs["state.0"], inputs["state.1"]) == ("bool[batch]", "uint8[batch]")

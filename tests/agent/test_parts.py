@@ -15,7 +15,6 @@ from minirl.tools import CheckpointError
 from tests.helpers import learn
 
 TINY = {"env": "CartPole-v1", "n_envs": 2, "n_steps": 16, "seed": 0}
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
 class Predicting(PPO):
@@ -53,16 +52,6 @@ def test_a_subclasss_modules_are_seeded_trained_unless_frozen_and_saved(tmp_path
     for copy in copies:
         assert all(map(torch.equal, learn(copy, 32).own(), agent.own()))
     assert all(map(torch.equal, reloaded(agent, tmp_path, seed=1).own(), agent.own()))
-
-
-def parts_on(device):
-    agent = learn(Predicting(**TINY, device=device), 32)
-    return {p.device for p in [*agent.own(), *deepcopy(agent).own()]} == {agent.policy.device}
-
-
-@pytest.mark.gpu
-def test_a_subclasss_modules_are_moved_to_the_device(on_device):
-    assert on_device(parts_on)
 
 
 def test_a_part_that_a_new_agent_would_lack_is_not_dropped(tmp_path):

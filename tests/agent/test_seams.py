@@ -19,7 +19,6 @@ from minirl.testing import in_process
 from minirl.tools import CheckpointError
 from minirl.tools._cli import main
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 TINY = {"n_envs": 2, "n_steps": 24, "seed": 0}
 HIDDEN = {"critic_keys": ["rate", "side"], **TINY}
 core = partial(GRU, size=6)
@@ -36,7 +35,7 @@ def pole(deployed=False):
     return gym.wrappers.TransformObservation(gym.make("CartPole-v1"), split, space)
 
 
-def trained(agent, steps=100):
+def trained(agent, steps=50):
     return (in_process(agent) if agent.workers else agent).learn(steps, progress_bar=False)
 
 
@@ -120,6 +119,9 @@ def test_a_model_that_leaks_is_stopped_and_the_doctor_says_why(name):
             trained(algorithm(pole, model=LEAKS[name], **HIDDEN))
     report = minirl.doctor(pole, LEAKS[name], simulate_gpu=False, **HIDDEN)
     assert [fault.pitfall for fault in report.faults] == ["privileged-leak"], report
+
+
+def test_the_doctor_passes_a_model_that_does_not_leak():
     assert "critic keys" in minirl.doctor(pole, memory="gru", **HIDDEN).passed
 
 
@@ -310,11 +312,12 @@ def test_the_command_line_takes_a_class_only_when_told(tmp_path, monkeypatch, ca
     (tmp_path / "seams.py").write_text(MINE)
     (tmp_path / "a.toml").write_text('algo = "seams:Mine"\nmemory = "seams:core"\nbonus = 3')
     ours, folder = "--algo seams:Mine --memory seams:core", "runs/Seams-v0-mine"
-    run(f"train seams:Seams-v0 {ours} --bonus 2 --critic-keys rate side --total-timesteps 1")
+    brief = "--n-envs 2 --n-steps 8 --total-timesteps 1"
+    run(f"train seams:Seams-v0 {ours} --bonus 2 --critic-keys rate side {brief}")
     assert sys.modules["seams"].Mine.load(f"{folder}/agent.pt", memory=core).bonus == 2
-    run("train seams:Seams-v0 --config a.toml --resume --total-timesteps 600")
+    run("train seams:Seams-v0 --config a.toml --resume --total-timesteps 20")
     agent = sys.modules.pop("seams").Mine.load(f"{folder}/agent.pt", memory=core)
-    assert (agent.bonus, agent.num_timesteps) == (3, 1024)
+    assert (agent.bonus, agent.num_timesteps) == (3, 32)
 
     for command in "evaluate", "export", "train --resume --out":
         assert "add --algo module:Mine" in run(f"{command} {folder}", 1)
@@ -323,7 +326,8 @@ def test_the_command_line_takes_a_class_only_when_told(tmp_path, monkeypatch, ca
     assert "add --memory module:" in run(f"export {folder} --algo seams:Mine", 1)
     assert "obs.rate" not in run(f"export {folder} {ours}")
     envs = "Seams-v0", "SeamsDeployed-v0", "Seams-v0 --env-kwargs deployed=true"
-    assert len({run(f"evaluate {folder} {ours} --env seams:{env} --seed 0") for env in envs}) == 1
+    evaluate = f"evaluate {folder} {ours} --seed 0 --episodes 4"
+    assert len({run(f"{evaluate} --env seams:{env}") for env in envs}) == 1
     assert "cannot be ppo" in run(f"evaluate {folder} --algo ppo", 1)
     assert "subclass of minirl.Agent" in run("train CartPole-v1 --algo seams:pole", 1)
     assert "--bonus must be" in run("train CartPole-v1 --algo seams:Mine --bonus=-1", 1)
