@@ -186,7 +186,8 @@ class Dataset:
         columns, carried = _take((self.columns, self.carried), _drop_padding(blocks, places))
         targets = np.array([self.advantages.take(steps), self.returns.take(steps)])
         both = to_tensor(targets, self.device)  # in one copy
-        return Batch(blocks, steps, *columns, *both, self.policy, self.statistics, {}, carried)
+        batch = Batch(blocks, steps, *columns, *both.unbind())._replace(carried=carried)
+        return batch._replace(policy=self.policy, statistics=self.statistics, extras={})
 
     def epoch(self, n_batches: int = 1) -> list[Batch]:  # The minibatches.
         """Shuffle all sequences into minibatches. `n_batches` is capped at `len(data)`."""
