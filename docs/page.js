@@ -1,4 +1,4 @@
-// What every page does in the browser. Without it, a wide formula scrolls.
+// What every page does in the browser. Without it, a wide formula or table scrolls.
 "use strict";
 
 const SITE = new URL(".", document.currentScript.src);
@@ -51,10 +51,11 @@ function roomFor(node) {
   return node.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight);
 }
 
+const isDisplayed = (math) => math.getAttribute("display") === "block";
+const isTooWide = (math) => (isDisplayed(math) ? math.scrollWidth : math.getBoundingClientRect().width) > roomFor(math) + 1;
+
 function fit(math) {
-  const [room, isBlock] = [roomFor(math), math.getAttribute("display") === "block"];
-  const width = isBlock ? math.scrollWidth : math.getBoundingClientRect().width;
-  if (width <= room + 1) return;
+  const [room, isBlock] = [roomFor(math), isDisplayed(math)];
   const row = parts(math);
   const isAligned = row.length === 1 && row[0].matches("mtable");
   const wrapped = document.createElement("span");
@@ -72,14 +73,33 @@ function fit(math) {
   if (scale < 1) wrapped.style.fontSize = `${Math.max(0.75, scale)}em`;
 }
 
-function layOut(part = document.querySelector("main")) {
-  for (const old of part.querySelectorAll(".wrapped")) old.remove();
-  for (const math of part.querySelectorAll(".too-wide")) math.classList.remove("too-wide");
-  part.querySelectorAll("math").forEach(fit);
-  // A keyboard can scroll only what it can reach.
-  for (const box of part.querySelectorAll("pre, div.sourceCode, table, .output, .wrapped")) {
-    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+// Numbers are read down a column, so a table of them scrolls. Words are read along a row.
+function isProse(table) {
+  const texts = [...table.querySelectorAll("tbody td + td")].map((cell) => cell.textContent);
+  const numbers = texts.filter((text) => /^[^a-z]*(\d|$)/i.test(text));
+  return numbers.length < texts.length / 2 || texts.some((text) => text.match(/[a-z]{2,}/gi)?.length > 5);
+}
+
+// Each row becomes a block, in which each cell carries its column's heading.
+function stack(table) {
+  table.classList.add("stacked");
+  for (const cell of table.querySelectorAll("tbody td:not(:empty)")) {
+    const heading = table.tHead?.rows[0].cells[cell.cellIndex];
+    if (!heading?.textContent) continue;
+    cell.prepend(Object.assign(document.createElement("span"), { className: "label", innerHTML: `${heading.innerHTML} ` }));
   }
+}
+
+// Each step measures everything before it changes anything, so that the browser lays out once.
+function layOut(part = document.querySelector("main")) {
+  const all = (selector) => [...part.querySelectorAll(selector)];
+  const scrolls = (box) => box.scrollWidth > box.clientWidth;
+  for (const old of all(".wrapped, .stacked .label")) old.remove();
+  for (const old of all(".too-wide, .stacked")) old.classList.remove("too-wide", "stacked");
+  all("table").filter(scrolls).filter(isProse).forEach(stack);
+  all("math").filter(isTooWide).forEach(fit);
+  // A keyboard can scroll only what it can reach.
+  for (const box of all("pre, div.sourceCode, table, .output, .wrapped").filter(scrolls)) box.tabIndex = 0;
 }
 
 let laidOutAt = innerWidth; // A phone also reports a resize whenever its address bar slides away.
@@ -88,8 +108,6 @@ document.addEventListener("toggle", ({ target }) => target.closest("main") && la
 document.fonts.addEventListener("loadingdone", () => layOut());
 layOut();
 
-document.querySelector("#quarto-sidebar [aria-current]")?.scrollIntoView({ block: "nearest" });
-
 // Quarto drops "index.html" from every link, and a link within that page would then load it again.
 addEventListener("DOMContentLoaded", () => {
   for (const link of document.querySelectorAll("a[data-original-href]")) link.href = link.dataset.originalHref;
@@ -97,12 +115,15 @@ addEventListener("DOMContentLoaded", () => {
 
 // From file:// a browser would show the notebook as text, and a page may read no file but a script.
 // So each notebook is also a script, which calls `save`.
-const download = document.querySelector("a[download]");
-download?.addEventListener("click", (event) => {
-  event.preventDefault();
-  const onerror = () => location.assign(download.href);
-  document.head.append(Object.assign(document.createElement("script"), { src: `${download.href}.js`, onerror }));
-});
+let download;
+for (const link of document.querySelectorAll("a[download]")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    download = link.download;
+    const onerror = () => location.assign(link.href);
+    document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js`, onerror }));
+  });
+}
 
 function save(notebook) {
   // Jupyter follows a link to a server, but not to a file: see _relink in downloads.py.
@@ -111,5 +132,5 @@ function save(notebook) {
     cell.source = cell.source.replace(/<span title="docs\/([^"]+)">(.*?)<\/span>/gs, link);
   }
   const href = URL.createObjectURL(new Blob([JSON.stringify(notebook, null, 1)], { type: "application/x-ipynb+json" }));
-  Object.assign(document.createElement("a"), { href, download: download.href.split("/").at(-1) }).click();
+  Object.assign(document.createElement("a"), { href, download }).click();
 }

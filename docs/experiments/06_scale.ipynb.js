@@ -55,7 +55,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "You would call this function directly. This page passes it to `run_offline`, which calls it in a process without a network,\nfor a reason given [at the end](#what-ray-does-on-your-network). Such a cell prints nothing until it is done.",
+"source": "You would call this function directly. This page passes it to `run_offline`, which calls it in a process without a network,\nfor a reason given [at the end](#What-Ray-does-on-your-network). Such a cell prints nothing until it is done.",
 "id": "cell-7"
 },
 {

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "minirl trains one policy. That covers the two most common uses of a [PettingZoo](https://pettingzoo.farama.org) env, each through a short adapter.\n\n| The game | Make it |\n| --- | --- |\n| Two players take turns | [a Gymnasium env with the opponent inside](#self-play) |\n| Several players act at once, with the same spaces | [a vector env with a row for each player](#one-policy-for-a-team) |",
+"source": "minirl trains one policy. That covers the two most common uses of a [PettingZoo](https://pettingzoo.farama.org) env, each through a short adapter.\n\n| The game | Make it |\n| --- | --- |\n| Two players take turns | [a Gymnasium env with the opponent inside](#Self-play) |\n| Several players act at once, with the same spaces | [a vector env with a row for each player](#One-policy-for-a-team) |",
 "id": "cell-1"
 },
 {

@@ -9,7 +9,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Settings, or hyperparameters, are keyword arguments of `PPO`, `A2C`, `PG` and `A3C`, and flags of <span title=\"docs/guides/command-line.html\">`minirl train`</span>. Names follow\nStable-Baselines3 where it has the concept; the <span title=\"docs/guides/migrating.html\">migration guide</span> has the differences.\nThe defaults <span title=\"docs/benchmarks/defaults.html\">learn many standard tasks</span>. Otherwise, see [what to try first](#what-to-try-first).\n`A3C` has the defaults of `A2C`, except for `workers=2`.",
+"source": "Settings, or hyperparameters, are keyword arguments of `PPO`, `A2C`, `PG` and `A3C`, and flags of <span title=\"docs/guides/command-line.html\">`minirl train`</span>. Names follow\nStable-Baselines3 where it has the concept; the <span title=\"docs/guides/migrating.html\">migration guide</span> has the differences.\nThe defaults <span title=\"docs/benchmarks/defaults.html\">learn many standard tasks</span>. Otherwise, see [what to try first](#What-to-try-first).\n`A3C` has the defaults of `A2C`, except for `workers=2`.",
 "id": "cell-1"
 },
 {
