@@ -8,8 +8,7 @@ lang: en-GB
 
 website:
   title: minirl
-  # Quarto's search is fuzzy and needs a server. Ours (_site/search.js) finds an exact error
-  # message, and works from file:// too.
+  # Quarto's search needs a server. Ours (_site/ranking.js) works from file:// too.
   search: false
   favicon: _site/favicon.svg
   # _site/navigation.py fills the sidebar.

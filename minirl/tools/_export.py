@@ -131,8 +131,9 @@ class Actor(nn.Module):
 def _example(space: Leaf, n: int, rng: np.random.Generator) -> Array:
     if isinstance(space, spaces.Box) and space.dtype.kind == "f":
         centre, radius = centre_and_radius(space)
-        x = centre + radius * rng.uniform(-1, 1, (n, len(centre)))
-        return np.asarray(x.reshape(n, *space.shape).clip(space.low, space.high))
+        x = (centre + radius * rng.uniform(-1, 1, (n, len(centre)))).reshape(n, *space.shape)
+        mirrored = 2 * x.clip(space.low, space.high) - x  # so that it varies from 5 to infinity too
+        return np.asarray(mirrored.clip(space.low, space.high))
     space = deepcopy(space)
     space.seed(int(rng.integers(2**31)))
     return np.stack([space.sample() for _ in range(n)])

@@ -50,6 +50,8 @@ def _finish(pages: list[Notebook], site: Path, repository: str) -> None:
         path = site / f"{name}.html"
         finished = finishing.finish(path.read_text("utf-8"), name, contents, actions.get(name, ""))
         search.anchor_settings(finished, f"{name}.html")
+        if name == "search":
+            search.add_symptoms(finished, site)
         path.write_text(str(finished), "utf-8")
         if name != "search":
             sections += list(search.sections(finished, f"{name}.html"))

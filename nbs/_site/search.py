@@ -1,12 +1,13 @@
 """The search page, and the scripts that it loads."""
 
 import json
+import posixpath
 import shutil
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-from bs4 import Tag
+from bs4 import BeautifulSoup, Tag
 
 from nbs._site import names
 from nbs._site.finishing import SEARCH_BOX
@@ -24,8 +25,9 @@ toc: false
 ```{{=html}}
 {SEARCH_BOX.format(label="On this page", action="search.html")}
 <p id="search-count" role="status"></p>
-<p id="search-help">Not what you meant? Look for what you see in
-<a href="pitfalls/index.html#from-symptom-to-cause">the table of symptoms</a>.</p>
+<details id="search-help"><summary>Not what you meant? See the table of symptoms</summary>
+<div id="symptoms" role="region" aria-label="Symptoms and their causes" tabindex="0"></div>
+</details>
 <ol id="search-results"></ol>
 <style>body {{ overflow-anchor: none; }}</style>
 <script src="search-libraries.js"></script>
@@ -41,6 +43,16 @@ def anchor_settings(page: Tag, url: str) -> None:
     if url == _SETTINGS:
         for row in page.select("main table")[0].select("tbody tr"):
             row["id"] = row.select("code")[0].text
+
+
+def add_symptoms(page: Tag, site: Path) -> None:
+    """Copy the field guide's tables of symptoms to the search page. A partial build has none."""
+    (box,) = page.select("#symptoms")
+    for path in site.glob("pitfalls/index.html"):
+        guide = BeautifulSoup(path.read_text("utf-8"), "html.parser")
+        box.extend(reversed(guide.select("#from-symptom-to-cause table")))  # error messages last
+    for link in box.select("a"):
+        link["href"] = posixpath.normpath(f"pitfalls/{link['href']}")
 
 
 def _take(*tags: Tag) -> str:

@@ -136,15 +136,16 @@ def test_each_synonym_means_what_its_line_does(page):
 def test_a_weak_match_says_so_and_puts_the_table_of_symptoms_first(page, query, says, is_above):
     assert search(page, query)
     assert page.text_content("#search-count").startswith(says)
-    table = page.get_by_role("link", name="the table of symptoms").bounding_box()
-    assert (table["y"] < page.locator("#search-results").bounding_box()["y"]) == is_above
+    table, results = (page.locator(f"#search-{x}").bounding_box() for x in ("help", "results"))
+    assert (table["y"] < results["y"]) == is_above == page.is_visible("#symptoms table >> nth=0")
+    assert results["y"] < page.viewport_size["height"]
 
 
 def test_a_search_that_finds_nothing_leads_to_the_table_of_symptoms(tab, origin):
     tab.goto(f"{origin}search.html?q=marmalade+giraffe")
     assert tab.text_content("#search-count") == "No page matches."
-    tab.click("text=the table of symptoms")
-    assert tab.text_content(":target > h2") == "From symptom to cause"
+    tab.click("#symptoms >> text=train mode")
+    tab.wait_for_url("**/pitfalls/train-mode.html")
 
 
 def test_a_query_stays_text(tab, origin):

@@ -228,6 +228,12 @@ def test_a_leak_shows_at_any_gain_and_with_constant_observations(name, gain, mon
     assert in_the_model == [name.partition(":")[0]], report
 
 
+@pytest.mark.parametrize("bounds", [(5, float("inf")), (float("-inf"), -5)])
+def test_a_leak_shows_where_the_observations_have_one_bound(bounds):
+    report = examine(Spaces(Box(*bounds, (4,)), Discrete(3)), net(FAULTS["batch-norm: by hand"]))
+    assert [fault.pitfall for fault in report.faults] == ["batch-norm"], report
+
+
 SOUND = {
     "feed-forward": (CHOICE, Net, {}),
     "recurrent": (CHOICE, Memory, {}),
