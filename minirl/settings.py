@@ -157,7 +157,7 @@ class Settings:
         None, optional(count()), "The number of parallel envs. None: 16, or as many as you gave."
     )
     n_steps: int | None = setting(
-        None, optional(count()), "Rollout length in each env. None: the algorithm's default."
+        None, optional(count()), "Rollout length in each env. None: 32 at first (A2C: 8, PG: 128)."
     )
     vector: str = fixed(
         "sync", one_of(("sync", "async")), "sync: envs run in this process. async: each in its own."

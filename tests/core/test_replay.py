@@ -59,9 +59,11 @@ def cases(draw):
 
 def build(patterns, mode, actions, algorithm=PPO, **more):
     envs = SyncVectorEnv([lambda p=p: Scripted(p, actions) for p in patterns], autoreset_mode=mode)
-    agent = algorithm(envs, seed=0, memory_size=5, net_arch=[6], n_epochs=2, **more)
+    more |= {"memory_size": 5} if more["memory"] else {"memory_layers": 1, "seq_len": None}
+    agent = algorithm(envs, seed=0, net_arch=[6], n_epochs=2, **more)
     for head in agent.policy.model.heads:  # a head near zero would hide a wrong state
         getattr(head, "mean", head).weight.data *= 100
+    agent.freeze_obs_stats = False
     return agent.learn(1, progress_bar=False)  # the next rollout starts in mid-episode
 
 
@@ -103,7 +105,7 @@ def test_every_real_step_is_used_once_an_epoch(case):
     class Recording(PPO):
         def backward(self, batch, first=False):
             used.append(batch.steps)
-            assert all(len(block.obs) <= self.seq_len for block in batch.blocks)
+            assert all(len(block.obs) <= (self.seq_len or 1) for block in batch.blocks)
             return super().backward(batch, first)
 
     used = []

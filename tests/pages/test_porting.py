@@ -162,4 +162,5 @@ def test_saving_again_does_not_pass_lost_env_kwargs_off_as_none():
 def test_env_kwargs_follow_the_id_with_or_without_its_module_and_no_other():
     PPO("courier:Courier-v0", **SETTINGS).save("agent.pt")
     assert minirl.load("agent.pt", env="Courier-v0").env_kwargs == {"length": 2}
-    assert not minirl.load("agent.pt", env=sys.modules["courier"].Courier).env_kwargs
+    with pytest.warns(UserWarning, match="which this env does not get"):
+        assert not minirl.load("agent.pt", env=sys.modules["courier"].Courier).env_kwargs

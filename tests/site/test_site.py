@@ -47,7 +47,7 @@ SURVEY = r"""() => {
   return JSON.stringify({
     title: document.title,
     "words split in a table": all("main table").flatMap(splitWords),
-    links: all("a[href], link[href]").map((a) => a.href),
+    links: all("a[href]").map((a) => a.href),
     ids: all("[id]").map((element) => element.id),
     "missing images": all("img").filter((img) => !img.naturalWidth).map((img) => img.src),
     "images without alt text": all("img").filter((img) => !img.alt.trim()).map((img) => img.src),
@@ -114,6 +114,7 @@ def surveys(browser, origin):
                 "code that scrolls or wraps on a laptop": laptop.evaluate(WIDE_CODE),
                 **faults(),
             }
+            found[SITE / f"{name}.html"]["links"] += scripts.splitlines()
     return found
 
 
