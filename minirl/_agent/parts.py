@@ -88,13 +88,15 @@ def gather(agent: Any) -> Named:
         if (name := name.removeprefix("self.")) in vars(agent):
             vars(agent)[name] = moved
     optim, before = agent.optim, {p for name, p in agent._named.items() if name[0] != "#"}
-    if gone := before - {p for name, p in all_weights(agent).items() if name[0] != "#"}:
+    named = all_weights(agent)
+    if gone := before - {p for name, p in named.items() if name[0] != "#"}:
         for group in optim.param_groups:
             group["params"] = [p for p in group["params"] if p not in gone]
         optim.param_groups[:] = [group for group in optim.param_groups if group["params"]]
         for p in gone:
             optim.state.pop(p, None)
-    named, known = all_weights(agent), before | _stepped(agent)
+        named = all_weights(agent)
+    known = before | _stepped(agent)
     if new := [p for p in named.values() if p not in known]:
         optim.add_param_group({"params": new})
     agent._named, agent.parameters = named, list(named.values())

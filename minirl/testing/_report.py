@@ -63,7 +63,7 @@ def from_error(error: BaseException, pitfall: str = "", fix: str = "Fix this fir
     for frame in traceback.extract_tb(error.__traceback__):
         if not frame.filename.startswith(_LIBRARIES):
             place = f" in {frame.name}" + (f", at `{frame.line}`" if frame.line else "")
-    text = textwrap.shorten(text, 500, placeholder=" ...").rstrip(".") or "no message"
+    text = textwrap.shorten(text, 500, placeholder=" ...").rstrip(".!") or "no message"
     output = "\n".join(getattr(error, "__notes__", []))
     return Finding(pitfall, f"{type(error).__name__}{place}: {text}.", fix, output=output)
 
