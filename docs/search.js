@@ -37,6 +37,7 @@ function show(query) {
   else if (isWeak) count.textContent = "Only weak matches: these pages share some of your words, but may not answer.";
   else count.textContent = results.length > 1 ? `The best ${results.length} pages` : "1 page";
   list[isWeak ? "before" : "after"](help);
+  help.open = words.length > 0 && (isWeak || !results.length);
 }
 
 const box = document.querySelector("main input[name=q]");

@@ -133,7 +133,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "A2C and PPO are both clearly ahead of PG. PPO's mean is the highest, but five seeds are too few to make its lead over A2C clear. To get that interval into the table, put A2C first.\n\nAll three saw the same number of env steps, but they did very different amounts of work with them:",
+"source": "A2C and PPO are both clearly ahead of PG. PPO's lead over A2C is clear too, although their two intervals overlap. To get the interval of that difference into the table, put A2C first.\n\nAll three saw the same number of env steps, but they did very different amounts of work with them:",
 "id": "cell-17"
 },
 {
@@ -169,7 +169,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\ndef clear(result, a, b):\n    x, y = (finals(list(result.runs.values())[i]) for i in (a, b))\n    return stats.ttest_ind(x, y, equal_var=False).pvalue < 0.05\n\n\nassert twenty.max() > 5 * twenty.min() and 0.65 < fooled < 0.85\nassert false_alarms < 0.06 and picked > 0.5\nassert clear(defaults, 0, 1) and clear(defaults, 0, 2) and not clear(defaults, 1, 2)\nassert clear(tuned, 0, 2) and not clear(tuned, 0, 1) and best[\"PG\"] == RATES[-1]\nbefore, after = finals(defaults.runs[\"PG\"]), finals(tuned.runs[\"PG at 0.03\"])\nassert 2.5 < after.mean() / before.mean() < 3.5",
+"source": "#| slow\ndef clear(result, a, b):\n    x, y = (finals(list(result.runs.values())[i]) for i in (a, b))\n    return stats.ttest_ind(x, y, equal_var=False).pvalue < 0.05\n\n\nassert twenty.max() > 5 * twenty.min() and 0.65 < fooled < 0.85\nassert false_alarms < 0.06 and picked > 0.5\nassert clear(defaults, 0, 1) and clear(defaults, 0, 2) and clear(defaults, 1, 2)\nassert not clear(tuned, 0, 2) and not clear(tuned, 0, 1) and best[\"PG\"] == RATES[-1]\nbefore, after = finals(defaults.runs[\"PG\"]), finals(tuned.runs[\"PG at 0.03\"])\nassert 2.5 < after.mean() / before.mean() < 3.5\nassert finals(tuned.runs[\"PPO at 0.003\"]).mean() < finals(defaults.runs[\"PPO\"]).mean()",
 "execution_count": null,
 "outputs": [],
 "id": "cell-22"
@@ -177,7 +177,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Tuning changes the conclusion. PG's return triples, and A2C's lead over it is no longer clear. PG's best rate was the largest that we tried, so a wider search might help it further. PPO is still clearly ahead of PG, and in the search\nit did well at every rate over a hundredfold range, while A2C did well at only two. This robustness is a good reason to try PPO first. All this is one task at one budget, and a general claim would need many tasks.\n\n`score=` ranks the runs by any function of the trained agent, such as `lambda agent: minirl.evaluate(agent, seed=0).mean`. `seeds=[100, 101, 102]` names the seeds, and `jobs=2` trains two runs at a time. If a run fails or is interrupted, the error says where the finished runs are.\n\nOn <span title=\"docs/guides/command-line.html\">the command line</span>, use `minirl train --seeds 5` and `minirl compare`.\n\n## Summary\n\n- Runs of one agent differ widely, so a claim needs several seeds and the interval of the difference.\n- An interval that includes zero is inconclusive. It does not show that there is no difference.\n- Fix the score, the budget and the seeds beforehand, tune every algorithm equally on other seeds, and report every run.\n\n## Exercises",
+"source": "Tuning changes the conclusion. PG's return triples, and neither lead over it is clear any more. PG's best rate was the largest that we tried, so a wider search might help it further.\n\nPPO's winning rate does worse on these seeds than its default did. Two seeds were too few to tell such close scores apart, so the search picked a lucky one. But in the search\nPPO did well at every rate over a hundredfold range, while A2C did well at only two. This robustness is a good reason to try PPO first. All this is one task at one budget, and a general claim would need many tasks.\n\n`score=` ranks the runs by any function of the trained agent, such as `lambda agent: minirl.evaluate(agent, seed=0).mean`. `seeds=[100, 101, 102]` names the seeds, and `jobs=2` trains two runs at a time. If a run fails or is interrupted, the error says where the finished runs are.\n\nOn <span title=\"docs/guides/command-line.html\">the command line</span>, use `minirl train --seeds 5` and `minirl compare`.\n\n## Summary\n\n- Runs of one agent differ widely, so a claim needs several seeds and the interval of the difference.\n- An interval that includes zero is inconclusive. It does not show that there is no difference.\n- Fix the score, the budget and the seeds beforehand, tune every algorithm equally on other seeds, and report every run.\n\n## Exercises",
 "id": "cell-23"
 },
 {

@@ -163,7 +163,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The large gains come from batching and from avoiding padding. The last three gain a few per cent at most, about as much as these ratios vary between runs, so minirl leaves them out.\n\nAn optimisation must not change the result. Apart from the number of envs, which changes the data, every version gives the same parameters.",
+"source": "The large gains come from batching and from avoiding padding. Of the last three, only the bare cell gains more than these ratios vary between runs. minirl gives up those few per cent, so that acting and learning run the same code.\n\nAn optimisation must not change the result. Apart from the number of envs, which changes the data, every version gives the same parameters.",
 "id": "cell-22"
 },
 {

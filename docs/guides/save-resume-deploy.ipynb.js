@@ -17,13 +17,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Save and load\n\nThis agent has everything that is easy to lose: a memory, running statistics for observations and\nrewards, and a learning rate that falls to zero over 12,000 steps.",
+"source": "## Save and load\n\nThis agent has everything that is easy to lose: a memory, running statistics for observations and\nrewards, and a learning rate that falls to zero over 20,000 steps.",
 "id": "cell-2"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "scratch = tempfile.TemporaryDirectory()\nfolder = Path(scratch.name)\npath = folder / \"agent.pt\"\n\nagent = PPO(\n    \"CartPole-v1\", seed=0, memory=\"gru\", memory_size=16, learning_rate=[(0, 3e-3), (12_000, 0)]\n)\nagent.learn(4_000, progress_bar=False)\nagent.save(path)\n\nloaded = minirl.load(path)\nbefore, after = (minirl.evaluate(a, episodes=3, seed=0) for a in (agent, loaded))\nassert after.returns == before.returns\nloaded",
+"source": "scratch = tempfile.TemporaryDirectory()\nfolder = Path(scratch.name)\npath = folder / \"agent.pt\"\n\nagent = PPO(\n    \"CartPole-v1\", seed=0, memory=\"gru\", memory_size=16, learning_rate=[(0, 3e-3), (20_000, 0)]\n)\nagent.learn(4_000, progress_bar=False)\nagent.save(path)\n\nloaded = minirl.load(path)\nbefore, after = (minirl.evaluate(a, episodes=3, seed=0) for a in (agent, loaded))\nassert after.returns == before.returns\nloaded",
 "execution_count": null,
 "outputs": [],
 "id": "cell-3"
@@ -37,7 +37,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "loaded.learn(4_000, progress_bar=False)\n\nfig, axes = figure(2)\nfor ax, key in zip(axes, [\"episode_return\", \"learning_rate\"]):\n    ax.plot(loaded.history[\"timesteps\"], loaded.history[key], **RIGHT)\n    ax.axvline(agent.num_timesteps, color=GREY, linestyle=\":\", label=\"saved and loaded\")\n    ax.set(xlabel=\"env steps\", ylabel=key.replace(\"_\", \" \"))\naxes[1].legend();",
+"source": "loaded.learn(12_000, progress_bar=False)\n\nfig, axes = figure(2)\nfor ax, key in zip(axes, [\"episode_return\", \"learning_rate\"]):\n    ax.plot(loaded.history[\"timesteps\"], loaded.history[key], **RIGHT)\n    ax.axvline(agent.num_timesteps, color=GREY, linestyle=\":\", label=\"saved and loaded\")\n    ax.set(xlabel=\"env steps\", ylabel=key.replace(\"_\", \" \"))\naxes[1].legend();",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"
@@ -45,7 +45,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Envs are not saved, so a resumed run starts fresh episodes. That is why the return is nearly level for a while\nafter the dotted line: few episodes have ended yet. A resumed run differs from an uninterrupted one, but two resumes from one file are identical on one machine.",
+"source": "Envs are not saved, so a resumed run starts fresh episodes. That is why the return is level for a while\nafter the dotted line: it waits for each env to finish an episode. A resumed run differs from an uninterrupted one, but two resumes from one file are identical on one machine.",
 "id": "cell-6"
 },
 {

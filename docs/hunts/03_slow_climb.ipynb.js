@@ -31,13 +31,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## The evidence\n\nThe healthy run is minirl's PPO, with the same settings.",
+"source": "## The evidence\n\nThe healthy run is minirl's PPO. Neither has an entropy bonus.",
 "id": "cell-4"
 },
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nmakers = {\n    \"healthy\": lambda seed: PPO(\"CartPole-v1\", seed=seed),\n    \"yours\": lambda seed: DualClip(\"CartPole-v1\", seed=seed),\n}\nruns = compare(makers, 18_000, seeds=3)\nfig, axes = figure(3)\nfor ax, key in zip(axes, [\"episode_return\", \"clip_fraction\", \"explained_variance\"]):\n    curves(runs, ax, key)\n    ax.get_legend().remove()\nfig.legend(*ax.get_legend_handles_labels(), loc=\"outside upper center\", ncols=2, frameon=False);",
+"source": "#| slow\nmakers = {\n    \"healthy\": lambda seed: PPO(\"CartPole-v1\", ent_coef=0, seed=seed),\n    \"yours\": lambda seed: DualClip(\"CartPole-v1\", ent_coef=0, seed=seed),\n}\nruns = compare(makers, 18_000, seeds=3)\nfig, axes = figure(3)\nfor ax, key in zip(axes, [\"episode_return\", \"clip_fraction\", \"explained_variance\"]):\n    curves(runs, ax, key)\n    ax.get_legend().remove()\nfig.legend(*ax.get_legend_handles_labels(), loc=\"outside upper center\", ncols=2, frameon=False);",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"

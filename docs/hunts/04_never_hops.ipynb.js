@@ -3,7 +3,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "# Hunt 4: The hopper that falls over\n\n> After a small change to the loss, a robot's return is less than half.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. This page also needs MuJoCo: `pip install \"gymnasium[mujoco]\"`. A cell marked `#| slow` can take minutes, and may be skipped.",
+"source": "# Hunt 4: The hopper that falls over\n\n> After a small change to the loss, a robot's return is about half.\n\nTo run this, `pip install \".[notebooks]\"` in a clone of minirl. This page also needs MuJoCo: `pip install \"gymnasium[mujoco]\"`. A cell marked `#| slow` can take minutes, and may be skipped.",
 "id": "cell-0"
 },
 {
@@ -37,7 +37,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nmakers = {\n    \"healthy\": lambda seed: PPO(\"Hopper-v5\", log_std_init=0, seed=seed),\n    \"yours\": lambda seed: Gentle(\"Hopper-v5\", log_std_init=0, seed=seed),\n}\nruns = compare(makers, 12_000, seeds=3)\nfig, axes = figure(3)\nfor ax, key in zip(axes, [\"episode_return\", \"approx_kl\", \"entropy\"]):\n    curves(runs, ax, key)\n    ax.get_legend().remove()\nfor band in list(axes[1].collections):\n    band.remove()  # an interval can reach below zero, which a log axis cannot show\naxes[1].set_yscale(\"log\")\nfig.legend(*ax.get_legend_handles_labels(), loc=\"outside upper center\", ncols=2, frameon=False);",
+"source": "#| slow\nmakers = {\n    \"healthy\": lambda seed: PPO(\"Hopper-v5\", n_steps=32, log_std_init=0, seed=seed),\n    \"yours\": lambda seed: Gentle(\"Hopper-v5\", n_steps=32, log_std_init=0, seed=seed),\n}\nruns = compare(makers, 12_000, seeds=3)\nfig, axes = figure(3)\nfor ax, key in zip(axes, [\"episode_return\", \"approx_kl\", \"entropy\"]):\n    curves(runs, ax, key)\n    ax.get_legend().remove()\nfor band in list(axes[1].collections):\n    band.remove()  # an interval can reach below zero, which a log axis cannot show\naxes[1].set_yscale(\"log\")\nfig.legend(*ax.get_legend_handles_labels(), loc=\"outside upper center\", ncols=2, frameon=False);",
 "execution_count": null,
 "outputs": [],
 "id": "cell-5"

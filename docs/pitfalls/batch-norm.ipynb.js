@@ -87,13 +87,13 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Five seeds show no harm to the return. After the first few updates the KL is several times the other agent's, but a few hundredths still looks plausible.",
+"source": "The return is lower late in the run, but five seeds barely tell that from noise. After the first few updates the KL is several times the other agent's, but a few hundredths still looks plausible.",
 "id": "cell-12"
 },
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The harm appears when the agent needs a feature that is constant across the batch, as with few envs and long episodes. Here a wind blows from the left or the right for a whole episode\nof 128 steps, a sensor reads it, and the agent earns 1 for each step in which it leans the right way. There is one env, so a rollout holds one wind.",
+"source": "The harm is severe when the agent needs a feature that is constant across the batch, as with few envs and long episodes. Here a wind blows from the left or the right for a whole episode\nof 128 steps, a sensor reads it, and the agent earns 1 for each step in which it leans the right way. There is one env, so a rollout holds one wind.",
 "id": "cell-13"
 },
 {

@@ -17,7 +17,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "## Symptom\n\nThere is no error, but the value loss stops falling, explained variance stays near 0, and the critic gives almost the same number for every state. If the mistake is in the policy loss instead, the return rises very slowly.\n\n`F.mse_loss` warns: `Using a target size (torch.Size([2])) that is different to the input size (torch.Size([2, 1]))`. A hand-written `(values - returns) ** 2` does not.\n\n## The bug\n\nA value head is `nn.Linear(width, 1)`, so it returns a column. The returns are a flat vector. Take a critic that is exactly right about two states:",
+"source": "## Symptom\n\nThere is no error, but the value loss stops falling, explained variance stays near 0, and the critic gives almost the same number for every state. If the mistake is in the policy loss instead, the return rises very slowly, or not at all.\n\n`F.mse_loss` warns: `Using a target size (torch.Size([2])) that is different to the input size (torch.Size([2, 1]))`. A hand-written `(values - returns) ** 2` does not.\n\n## The bug\n\nA value head is `nn.Linear(width, 1)`, so it returns a column. The returns are a flat vector. Take a critic that is exactly right about two states:",
 "id": "cell-2"
 },
 {
@@ -73,7 +73,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "In the policy loss the bug removes most of the learning. In the value loss it has no effect for the first half of the run, and then the return stalls. A constant baseline is enough to start learning CartPole.\n\n## Why, and the fix\n\nBroadcasting aligns shapes from the right, so `(B,)` is read as one row, `(1, B)`. Averaging the square over all pairs gives\n\n$$\\frac{1}{B^2}\\sum_{i,j}(v_i - R_j)^2 = \\frac{1}{B}\\sum_i (v_i - \\bar R)^2 + \\operatorname{Var}(R).$$\n\nEvery value is pulled to the batch's mean return, and the loss cannot fall below the variance of the returns. In the policy loss each action is weighted by its minibatch's *mean* advantage, to which its own contributes only $1/B$.\n\nUse one shape for all per-step quantities, and check the model's output against it. Drop the last axis with `squeeze(-1)`. A bare `squeeze()` also drops a batch axis of length 1, so it fails with one env.",
+"source": "In the policy loss the bug removes all of the learning. In the value loss it has no effect for the first half of the run, and then the return stalls. A constant baseline is enough to start learning CartPole.\n\n## Why, and the fix\n\nBroadcasting aligns shapes from the right, so `(B,)` is read as one row, `(1, B)`. Averaging the square over all pairs gives\n\n$$\\frac{1}{B^2}\\sum_{i,j}(v_i - R_j)^2 = \\frac{1}{B}\\sum_i (v_i - \\bar R)^2 + \\operatorname{Var}(R).$$\n\nEvery value is pulled to the batch's mean return, and the loss cannot fall below the variance of the returns. In the policy loss each action is weighted by its minibatch's *mean* advantage, to which its own contributes only $1/B$.\n\nUse one shape for all per-step quantities, and check the model's output against it. Drop the last axis with `squeeze(-1)`. A bare `squeeze()` also drops a batch axis of length 1, so it fails with one env.",
 "id": "cell-10"
 },
 {

@@ -65,7 +65,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The clip fraction shows the bug: at 0.5 it is two or three times what it should be for most of the run, and even the common rate of 0.1 raises it. No cost in return shows at either rate.",
+"source": "The clip fraction shows the bug: at 0.5 it is two or three times what it should be for most of the run, and even the common rate of 0.1 raises it. Any cost in return is within the noise of five seeds.",
 "id": "cell-9"
 },
 {
@@ -77,7 +77,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nmakers = {\"none\": 0, \"p = 0.5\": 0.5}\nmakers = {label: partial(make, p, env=\"InvertedPendulum-v5\") for label, p in makers.items()}\nwith warnings.catch_warnings(action=\"ignore\", category=ReplayWarning):\n    gaussian = compare(makers, 25_000, seeds=10)\ncurves(gaussian)\nscores = ([score(agent) for agent in agents] for agents in gaussian.values())\ndamage(*scores, random_return(\"InvertedPendulum-v5\"), \"InvertedPendulum, dropout 0.5, 25k steps\")",
+"source": "#| slow\nmakers = {\"none\": 0, \"p = 0.5\": 0.5}\nmakers = {label: partial(make, p, env=\"InvertedPendulum-v5\") for label, p in makers.items()}\nwith warnings.catch_warnings(action=\"ignore\", category=ReplayWarning):\n    gaussian = compare(makers, 70_000, seeds=10)\ncurves(gaussian)\nscores = ([score(agent) for agent in agents] for agents in gaussian.values())\ndamage(*scores, random_return(\"InvertedPendulum-v5\"), \"InvertedPendulum, dropout 0.5, 70k steps\")",
 "execution_count": null,
 "outputs": [],
 "id": "cell-11"

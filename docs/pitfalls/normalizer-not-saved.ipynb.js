@@ -67,7 +67,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The dotted line is a random policy's return. Without its statistics, every agent has lost all that it learned. A fresh wrapper relearns some statistics as it goes, which saves a few agents and leaves most far below their true score.\n\nHopper's raw observations are nearer the standard scale, and there the same mistakes are harder to see.",
+"source": "The dotted line is a random policy's return. Without its statistics, every agent has lost all that it learned. A fresh wrapper relearns some statistics as it goes, which saves a few agents and leaves most far below their true score.\n\nHopper's raw observations are nearer the standard scale, and there the same mistakes cost less.",
 "id": "cell-9"
 },
 {
@@ -81,7 +81,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The means fall, but these briefly trained agents vary too much for ten seeds to establish the cost. The fully trained Hopper in the report below lost far more.\n\n## Why, and the fix\n\nThe running mean and variance are learned from data and affect the action, so they are parameters of the policy. Save them with it. In minirl the <span title=\"docs/course/09_normalization.html\">normaliser</span> is a submodule of the <span title=\"docs/course/06_policy.html\">policy</span>, and `predict` takes raw observations. minirl refuses an env with Gymnasium's `NormalizeObservation` or `NormalizeReward`. If you must use a wrapper elsewhere, write its statistics into the same file as the weights, at the same moment.\n\nThen **freeze them for evaluation**. Otherwise each episode's score depends on earlier ones, and evaluating can change training. With Gymnasium's wrapper, set `update_running_mean = False`.\n\nSave the reward scale too, since the value function is in those units. With several workers the statistics can also <span title=\"docs/pitfalls/unsynchronized-normalizers.html\">drift apart</span>.\n\n## The test\n\nTrain on observations far from zero, so that the statistics cannot be neutral. The loaded agent must give the same actions for the same *raw* observations, before and after it has been evaluated.",
+"source": "Raw observations cost about half of the gain. A fresh wrapper does these briefly trained agents no harm. The fully trained Hopper in the report below lost far more.\n\n## Why, and the fix\n\nThe running mean and variance are learned from data and affect the action, so they are parameters of the policy. Save them with it. In minirl the <span title=\"docs/course/09_normalization.html\">normaliser</span> is a submodule of the <span title=\"docs/course/06_policy.html\">policy</span>, and `predict` takes raw observations. minirl refuses an env with Gymnasium's `NormalizeObservation` or `NormalizeReward`. If you must use a wrapper elsewhere, write its statistics into the same file as the weights, at the same moment.\n\nThen **freeze them for evaluation**. Otherwise each episode's score depends on earlier ones, and evaluating can change training. With Gymnasium's wrapper, set `update_running_mean = False`.\n\nSave the reward scale too, since the value function is in those units. With several workers the statistics can also <span title=\"docs/pitfalls/unsynchronized-normalizers.html\">drift apart</span>.\n\n## The test\n\nTrain on observations far from zero, so that the statistics cannot be neutral. The loaded agent must give the same actions for the same *raw* observations, before and after it has been evaluated.",
 "id": "cell-11"
 },
 {

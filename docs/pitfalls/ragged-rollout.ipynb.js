@@ -103,7 +103,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "The agent with the bug is clearly slower. On CartPole, neighbouring states have much the same value, so a shift of one place matters less.",
+"source": "The agent with the bug is clearly slower. On CartPole, neighbouring states have much the same value, so a shift of one place might seem harmless.",
 "id": "cell-14"
 },
 {
@@ -117,7 +117,7 @@ save({
 {
 "cell_type": "markdown",
 "metadata": {},
-"source": "Here the difference is within the noise of ten seeds.\n\n## Why, and the fix\n\nSeparate lists tie a reward to its value by position alone, and nothing checks the position. To find the\nstep in your own collector, compare the lists' lengths after *every* step, and look at the first that differs.\n\nThen make the bug impossible. <span title=\"docs/course/08_rollouts.html\">The rollout chapter</span> allocates `[T, B]` arrays\nup front and writes a whole row at a time. All columns share one length, and an incomplete row raises an error at once.\n\n<span title=\"docs/course/10_advantages.html\">The advantage function</span> checks again. It compares shapes exactly, and takes\n`next_values` as a column like any other, so there is no array that is meant to be one longer.\n\nThe length 571 is not itself a problem: workers may return fragments of different lengths, as long as each\nfragment's own columns agree. <span title=\"docs/pitfalls/uneven-fragments.html\">Uneven fragments</span> covers what can go wrong in the split.\n\n## The test\n\nThe store must refuse the incomplete row, and say which it was.",
+"source": "The two keep pace for half of the run, and then the agent with the bug falls behind here too.\n\n## Why, and the fix\n\nSeparate lists tie a reward to its value by position alone, and nothing checks the position. To find the\nstep in your own collector, compare the lists' lengths after *every* step, and look at the first that differs.\n\nThen make the bug impossible. <span title=\"docs/course/08_rollouts.html\">The rollout chapter</span> allocates `[T, B]` arrays\nup front and writes a whole row at a time. All columns share one length, and an incomplete row raises an error at once.\n\n<span title=\"docs/course/10_advantages.html\">The advantage function</span> checks again. It compares shapes exactly, and takes\n`next_values` as a column like any other, so there is no array that is meant to be one longer.\n\nThe length 571 is not itself a problem: workers may return fragments of different lengths, as long as each\nfragment's own columns agree. <span title=\"docs/pitfalls/uneven-fragments.html\">Uneven fragments</span> covers what can go wrong in the split.\n\n## The test\n\nThe store must refuse the incomplete row, and say which it was.",
 "id": "cell-16"
 },
 {

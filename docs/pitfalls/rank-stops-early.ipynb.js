@@ -31,7 +31,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\ndef rank():\n    dist.init_process_group(\"gloo\")\n    try:\n        update(kls[dist.get_rank()], dist.all_reduce)\n    except RuntimeError as error:\n        return \"RuntimeError: \" + re.sub(r\"\\[.*?\\]\\S* ?\", \"\", str(error)).split(\"This is\")[0]\n    return \"finished\"\n\n\ntorchrun_offline(rank, ranks=2)",
+"source": "#| slow\ndef rank():\n    dist.init_process_group(\"gloo\")\n    try:\n        update(kls[dist.get_rank()], dist.all_reduce)\n    except RuntimeError as error:\n        return \"RuntimeError: \" + re.sub(r\"\\[.*?\\]\\S* ?\", \"\", str(error)).split(\"This is\")[0]\n    finally:\n        dist.destroy_process_group()\n    return \"finished\"\n\n\ntorchrun_offline(rank, ranks=2)",
 "execution_count": null,
 "outputs": [],
 "id": "cell-4"

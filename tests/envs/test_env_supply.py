@@ -106,7 +106,9 @@ def test_an_sb3_vec_env_is_recognised():
 
 
 @pytest.mark.parametrize("vector", ["sync", "async"])
-def test_a_function_that_returns_one_env_every_time_is_refused(vector):
+def test_a_function_that_returns_one_env_every_time_is_refused(vector, monkeypatch):
+    # Only forks share the env, and an earlier test may have fixed another start method.
+    monkeypatch.setattr("multiprocessing.get_start_method", lambda allow_none: None)
     env = CartPoleEnv()
     with pytest.raises(ValueError, match="same CartPoleEnv was returned twice"):
         train(lambda: gym.Wrapper(env), n_envs=2, vector=vector)

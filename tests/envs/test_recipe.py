@@ -255,8 +255,9 @@ def test_frozen_statistics_of_observations_may_stay():
 @pytest.mark.parametrize("algorithm", [PPO, PG])
 def test_a_part_called_critic_is_hidden_from_the_actor(algorithm, path):
     def sees_it(agent):
-        obs = {"policy": [[1], [1]], "critic": [[0], [50]]}
-        return not torch.equal(*agent.predict_distribution(obs)[0].mode())
+        # One at a time: some BLAS libraries round equal rows of a batch differently.
+        dists = [agent.predict_distribution({"policy": [1], "critic": [x]})[0] for x in (0, 50)]
+        return not torch.equal(*(dist.mode() for dist in dists))
 
     agent = learn(algorithm(IsaacLike(final=True), n_steps=4, seed=0), 1)
     agent.save(path)
@@ -279,6 +280,11 @@ class Dial(Pays):
 
 def dial(low, high, **settings):
     return PPO(Dial, env_kwargs={"low": low, "high": high}, **SMALL, **settings)
+
+
+def test_the_largest_float_on_one_side_learns_as_infinity():
+    largest, endless = dial(0, float(np.finfo(np.float32).max)), dial(0, np.inf)
+    exactly(weights(learn(largest, 128)), weights(learn(endless, 128)))
 
 
 @pytest.mark.parametrize("low, high", [(-1e6, 1e6), (-1e5, 3e5)])

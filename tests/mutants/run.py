@@ -40,11 +40,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 REST = "the rest of the suite"
 # These read the source and the site. They would notice an edit without noticing the bug.
-ABOUT_TEXT = [
-    "tests/mutants/test_mutants.py",
-    "tests/project/test_project.py",
-    "tests/site/test_site.py",
-]
+ABOUT_TEXT = ["tests/mutants", "tests/project", "tests/site"]
 # A mutant that dies of one of these was written carelessly, and proves nothing.
 CARELESS = ("NameError", "UnboundLocalError", "SyntaxError", "ImportError", "ModuleNotFoundError")
 
