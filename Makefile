@@ -41,13 +41,13 @@ test-slow: $(TOOLS) ## Run the tests that train for long
 test-gpu: $(TOOLS) ## Run all that needs a GPU (DEVICE=cuda:1 picks one, DEVICE=sim:1 simulates one)
 	"$(BIN)/python" -m pytest -m gpu --device "$(DEVICE)" $$(grep -l mark.gpu tests/*/test_*.py) $(ARGS)
 
-# Ray is left out: its floor is the version that `make test` runs.
+# Ray is left out: its floor is the version that `make test` runs. The oldest Matplotlib calls pyparsing by old names.
 test-floors: ## Try the oldest versions that settings.ini allows, in an environment of their own
 	@test -x "$(FLOORS)/bin/python" || $(PYTHON) -m venv "$(FLOORS)"
 	"$(FLOORS)/bin/python" -m pip install --quiet --no-compile pytest \
 		$$(sed -n 's/^ *\([a-z0-9-]*\)>=/\1==/p' settings.ini)
 	"$(FLOORS)/bin/python" -m pytest -o markers=xdist_group -o addopts= \
-		tests/project/floors.py $(ARGS)
+		-W ignore::pyparsing.warnings.PyparsingDeprecationWarning tests/project/floors.py $(ARGS)
 
 # pyproject.toml keeps ruff away from the generated package; --isolated lets it in.
 lint: $(TOOLS) ## Run ruff and mypy
