@@ -34,5 +34,5 @@ def test_minigrid_from_its_grid(seed):
 
 def test_mixed_dict_actions(seed):
     with PPO(from_the_guide("Gardener"), seed=seed) as agent:
-        agent.learn(20_000, progress_bar=False)
+        agent.learn(60_000, progress_bar=False)
         assert minirl.evaluate(agent, seed=0).mean > 17.5  # of 20, so every part was learned
