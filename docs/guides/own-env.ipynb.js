@@ -45,7 +45,7 @@ save({
 {
 "cell_type": "code",
 "metadata": {},
-"source": "#| slow\nparts = \"feed\", \"litres\", \"spray\"\nagents = [PPO(Gardener, n_steps=32, seed=seed, info_keywords=parts) for seed in range(3)]\nruns = [agent.learn(20_000, progress_bar=False).history for agent in agents]\nprint(\"greedy returns:\", [round(minirl.evaluate(agent, seed=0).mean, 1) for agent in agents])\n\nfig, (left, right) = figure(2)\nminirl.plot({\"PPO\": runs}, ax=left)\nfor part in parts:\n    scores = np.array([run[f\"info/{part}\"] for run in runs])\n    right.plot(runs[0][\"timesteps\"], scores.mean(0), label=part)\nright.xaxis.set_major_formatter(left.xaxis.get_major_formatter())\nright.set(xlabel=left.get_xlabel(), ylabel=\"score of the part, mean of 3 seeds\", ylim=(0, 1.05))\nright.legend();",
+"source": "#| slow\nparts = \"feed\", \"litres\", \"spray\"\nagents = [PPO(Gardener, seed=seed, info_keywords=parts) for seed in range(3)]\nruns = [agent.learn(60_000, progress_bar=False).history for agent in agents]\nprint(\"greedy returns:\", [round(minirl.evaluate(agent, seed=0).mean, 1) for agent in agents])\n\nfig, (left, right) = figure(2)\nminirl.plot({\"PPO\": runs}, ax=left)\nfor part in parts:\n    scores = np.array([run[f\"info/{part}\"] for run in runs])\n    right.plot(runs[0][\"timesteps\"], scores.mean(0), label=part)\nright.xaxis.set_major_formatter(left.xaxis.get_major_formatter())\nright.set(xlabel=left.get_xlabel(), ylabel=\"score of the part, mean of 3 seeds\", ylim=(0, 1.05))\nright.legend();",
 "execution_count": null,
 "outputs": [],
 "id": "cell-6"

@@ -155,15 +155,21 @@ def test_a_query_stays_text(tab, origin):
     assert tab.locator("#search-results mark").count() and not tab.locator("#typed").count()
 
 
-def test_a_setting_lands_on_its_row(tab, origin):
+def test_a_setting_lands_on_its_row_even_when_a_font_comes_late(tab, origin):
+    """The browser then jumps a second time, after Quarto has made room for the bar."""
     tab.goto(f"{origin}search.html?q=clip_range")
-    with tab.expect_navigation():
+    held = []
+    tab.route("**/*.woff2", lambda route: held.append(route))
+    with tab.expect_navigation(wait_until="domcontentloaded"):
         tab.click("#search-results a >> nth=0")
-    assert tab.text_content("tr:target code") == "clip_range"
+    tab.wait_for_function("document.body.style.paddingTop && document.fonts.status === 'loading'")
+    assert tab.text_content("tr:target code") == "clip_range" and held
+    tab.unroute("**/*.woff2")  # which lets the held requests go on
+    tab.wait_for_load_state()
     tab.wait_for_function("""() => {
       const { left, top } = document.querySelector("tr:target code").getBoundingClientRect();
       const isUncovered = document.elementFromPoint(left + 2, top + 2)?.closest(":target");
-      return top < innerHeight / 3 && isUncovered;
+      return document.fonts.status === "loaded" && top < innerHeight / 3 && isUncovered;
     }""")
 
 
