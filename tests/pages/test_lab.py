@@ -106,7 +106,7 @@ class Reader:
     def __init__(self, tab, folder, name):
         self.tab, self.folder = tab, folder
         self.cells = nbformat.read(folder / f"nbs/{name}.ipynb", 4).cells
-        front = tab.locator(".lm-TabBar-tab.jp-mod-current", has_text=name.split("/")[-1])
+        front = tab.locator(f".lm-TabBar-tab.jp-mod-current[title*='Path: {name}.ipynb']")
         self.panel = tab.locator(f"[id='{front.get_attribute('data-id')}']")
         expect(self.panel.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")
         expect(self.panel.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
