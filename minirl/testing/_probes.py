@@ -40,6 +40,7 @@ class Probe(NamedTuple):
     fault_below: float = 1  # a sign at a higher share is only advice
     untrained_passes: bool = False  # so train for half of the budget, and `least`, before judging
     discrete: bool = False  # continuous actions cannot stand in
+    twin: str = ""  # a probe that is just as hard for a sound agent, and so sets the standard
     optional: bool = False  # a failure is no fault, unless the agent is said to have memory
 
 
@@ -96,9 +97,9 @@ PROBES |= {
     ),
     "autoreset": Probe(
         [tasks.LastLook], "critic", "The critic's task again, with another last observation.",
-        [(0.7, "autoreset", "It learns from autoreset filler. Since Gymnasium 1.0, the step after "
+        [(0.8, "autoreset", "It learns from autoreset filler. Since Gymnasium 1.0, the step after "
           "an episode's end only resets the env: leave that step out of the loss.")],
-        sampled=True,
+        sampled=True, twin="critic",
     ),
     "truncation": Probe(
         [tasks.CutShort], "critic", "An action costs 0.25 and is truncated in a state worth 1.",
@@ -181,16 +182,18 @@ class Examiner:
     box: bool = False  # it takes continuous actions only
     needed: dict[str, int] = field(default_factory=dict)  # the steps that each passed probe took
     records: dict[str, list[str]] = field(default_factory=dict)
+    reached: dict[str, float] = field(default_factory=dict)  # each probe's latest share
 
     def follow(self, name: str, looks: Looks) -> tuple[float, int]:
         """The share of right actions at the end, and the steps that were taken."""
         this, shares, spent = PROBES[name], [np.nan], 0
         most = max(self.steps, 5 * self.needed.get("observation", 0))
+        most = min(most, 3 * self.needed.get(this.twin, most))
         least = max(this.least, most // 2) if this.untrained_passes else this.least
         for record, predicted in looks:
             share = share_of(record) if this.sampled or predicted is None else predicted
             shares.append(share)
-            self.records[name], spent = record, len(record)
+            self.records[name], self.reached[name], spent = record, share, len(record)
             rising = share > shares[len(shares) // 2] + 0.1 and spent < 10 * most
             waits = spent < min(least, most) and (this.untrained_passes or predicted is not None)
             if (share >= this.goal and not waits) or (spent >= most and not rising):
@@ -229,7 +232,8 @@ def _check(examiner: Examiner, name: str) -> Findings:
         if np.isnan(share):
             raise Skip(f"{spent:,} steps are too few to judge")
         total += spent
-        if not (signs := [(page, fix) for below, page, fix in this.signs if share < below]):
+        slack = max(0, this.goal - examiner.reached.get(this.twin, 1))
+        if not (signs := [(page, fix) for below, page, fix in this.signs if share + slack < below]):
             continue
         if this.optional and examiner.memory is None:
             raise Skip("the agent shows no memory; if it should, pass --memory")

@@ -9,6 +9,7 @@ import torch
 
 from minirl import A2C, PG, PPO, probe
 from minirl.testing._probes import PROBES
+from minirl.testing._tasks import KEY
 
 
 def editing(edit):
@@ -288,6 +289,29 @@ def test_one_step_errors_are_advice_and_a_late_reward_is_not_called_broadcasting
     late = editing(lambda r: {"rewards": np.roll(r.rewards, 1, axis=0)})
     (fault,) = probe(lambda make: late(make, seed=0), steps=8192, only="reward").faults
     assert "a step late" in fault.mend and not fault.pitfall
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in range(1, 20))]
+)
+def test_filler_is_not_given_the_time_to_average_its_noise_away(seed):
+    report = probe(lambda make: with_filler(make, seed=seed), only=["critic", "autoreset"])
+    assert [fault.check for fault in report.faults] == ["autoreset"], report
+
+
+def test_an_agent_that_barely_passes_the_critic_is_not_blamed_for_filler():
+    class ThreeInFour(Table):
+        def learn(self, steps):
+            for i in range(steps):
+                right = KEY[self.env.reset()[0].argmax()]
+                self.env.step(right if i % 4 else 1 - right)
+
+        def predict(self, obs, deterministic):
+            return 0
+
+    only = ["critic", "autoreset"]
+    assert probe(ThreeInFour, steps=2048, only=only).passed == only
+    assert not probe(ThreeInFour, steps=2048, only="autoreset").ok
 
 
 def test_an_unfilled_stub_is_a_fault_of_no_page():
