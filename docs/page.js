@@ -99,7 +99,8 @@ function layOut(part = document.querySelector("main")) {
   all("table").filter(scrolls).filter(isProse).forEach(stack);
   all("math").filter(isTooWide).forEach(fit);
   // A keyboard can scroll only what it can reach.
-  for (const box of all("pre, div.sourceCode, table, .output, .wrapped").filter(scrolls)) box.tabIndex = 0;
+  const boxes = all("pre, div.sourceCode, table, .output, .wrapped, math[display=block]");
+  for (const box of boxes.filter(scrolls)) box.tabIndex = 0;
 }
 
 let laidOutAt = innerWidth; // A phone also reports a resize whenever its address bar slides away.
